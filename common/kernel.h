@@ -1,0 +1,35 @@
+/* What a device needs to know to run a kernel. A kernel takes one job: a struct without pointers
+ * to anything but the device's memory, so that a device may copy it and run it later. */
+#pragma once
+
+#include <glib.h>
+
+/* An entry point of an embedded fatbin. Static, because devices cache by its address. */
+typedef struct TxCudaFunction {
+  const unsigned char *fatbin;
+  const char *name;
+} TxCudaFunction;
+
+typedef struct TxGpuInfo {
+  int n_multiprocessors;
+} TxGpuInfo;
+
+typedef struct TxCudaLaunch {
+  const TxCudaFunction *function;
+  unsigned grid[3];
+  unsigned block[3];
+  unsigned shared_bytes; /* dynamic shared memory, at most 48 KiB */
+} TxCudaLaunch;
+
+typedef struct TxKernel {
+  const char *name;
+  size_t job_size;
+  /* Does the job on host memory, on at most `n_threads` threads (0: automatic). */
+  gboolean (*run_cpu)(const void *job, int n_threads, GError **error);
+  /* Chooses the launch for a private copy of the job, in which it may note its tiling. That copy
+   * is the function's only parameter. NULL in a build without CUDA. */
+  TxCudaLaunch (*plan_cuda)(void *job, const TxGpuInfo *gpu);
+} TxKernel;
+
+/* The most that CUDA takes as a launch's parameters on every architecture. */
+#define TX_MAX_JOB_SIZE 4096

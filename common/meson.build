@@ -1,0 +1,11 @@
+common_sources = files(
+  'cpu.c',
+  'error.c',
+  'workers.c',
+)
+
+common_deps = [glib_dep, gmodule_dep, math_dep, dependency('threads')]
+common_lib = static_library('texel-common', common_sources,
+  include_directories: root_inc, dependencies: [common_deps, cuda_headers_dep], pic: true)
+common_dep = declare_dependency(link_with: common_lib, include_directories: root_inc,
+  dependencies: common_deps)

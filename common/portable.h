@@ -1,0 +1,36 @@
+/* Lets one header compile as C11, C++ and CUDA, for the host and for the device. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define TX_INLINE static __host__ __device__ __forceinline__
+#else
+#define TX_INLINE static inline __attribute__((always_inline))
+#endif
+
+/* Before a loop with a constant count, whose arrays must stay in registers on a GPU. */
+#ifdef __CUDA_ARCH__
+#define TX_UNROLL _Pragma("unroll")
+#else
+#define TX_UNROLL
+#endif
+
+TX_INLINE int tx_min(int a, int b) {
+  return a < b ? a : b;
+}
+
+TX_INLINE int tx_max(int a, int b) {
+  return a > b ? a : b;
+}
+
+TX_INLINE int tx_clamp(int value, int low, int high) {
+  return tx_min(tx_max(value, low), high);
+}
+
+/* For a >= 0 and b > 0. */
+TX_INLINE int tx_div_up(int a, int b) {
+  return (a + b - 1) / b;
+}

@@ -1,0 +1,94 @@
+#include "common/workers.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include <glib.h>
+
+enum {
+  MAX_THREADS = 256
+};
+
+typedef struct Batch {
+  TxTaskFunc func;
+  void *data;
+  int n_tasks;
+  atomic_int next_task;
+  int seats;  /* workers that may still join */
+  int seated; /* workers that are running its tasks */
+  pthread_cond_t vacated;
+  GList link;
+} Batch;
+
+/* POSIX locks, because ThreadSanitizer cannot see GLib's. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t work_posted = PTHREAD_COND_INITIALIZER;
+static GQueue open_batches = G_QUEUE_INIT; /* those with seats */
+static int n_workers;
+
+static void run_tasks(Batch *batch) {
+  for (int task; (task = atomic_fetch_add(&batch->next_task, 1)) < batch->n_tasks;)
+    batch->func(batch->data, task);
+}
+
+static void *work(void *unused) {
+  pthread_mutex_lock(&lock);
+  for (;;) {
+    while (!open_batches.head)
+      pthread_cond_wait(&work_posted, &lock);
+    Batch *batch = open_batches.head->data;
+    if (--batch->seats == 0)
+      g_queue_unlink(&open_batches, &batch->link);
+    batch->seated++;
+    pthread_mutex_unlock(&lock);
+    run_tasks(batch);
+    pthread_mutex_lock(&lock);
+    if (--batch->seated == 0)
+      pthread_cond_signal(&batch->vacated);
+  }
+  return NULL;
+}
+
+/* Where the system refuses a thread, the ones that exist do the work. */
+static void grow_pool(int wanted) {
+  for (pthread_t thread; n_workers < wanted && pthread_create(&thread, NULL, work, NULL) == 0;) {
+    pthread_setname_np(thread, "texel-worker");
+    pthread_detach(thread);
+    n_workers++;
+  }
+}
+
+int tx_workers_count(int n_threads) {
+  static atomic_int n_processors;
+  if (n_threads <= 0 && !n_processors)
+    n_processors = (int)g_get_num_processors();
+  return MIN(n_threads > 0 ? n_threads : n_processors, MAX_THREADS);
+}
+
+void tx_workers_run(int n_threads, int n_tasks, TxTaskFunc func, void *data) {
+  int helpers = MIN(tx_workers_count(n_threads), n_tasks) - 1;
+  Batch batch = {.func = func, .data = data, .n_tasks = n_tasks, .seats = helpers};
+  if (helpers <= 0) {
+    run_tasks(&batch);
+    return;
+  }
+
+  batch.link.data = &batch;
+  pthread_cond_init(&batch.vacated, NULL);
+  pthread_mutex_lock(&lock);
+  grow_pool(helpers);
+  g_queue_push_tail_link(&open_batches, &batch.link);
+  pthread_mutex_unlock(&lock);
+  for (int i = 0; i < helpers; i++)
+    pthread_cond_signal(&work_posted);
+
+  run_tasks(&batch);
+
+  pthread_mutex_lock(&lock);
+  if (batch.seats > 0)
+    g_queue_unlink(&open_batches, &batch.link);
+  while (batch.seated > 0)
+    pthread_cond_wait(&batch.vacated, &lock);
+  pthread_mutex_unlock(&lock);
+  pthread_cond_destroy(&batch.vacated);
+}

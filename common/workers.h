@@ -1,0 +1,12 @@
+/* One pool of worker threads for the whole process, started on demand. */
+#pragma once
+
+typedef void (*TxTaskFunc)(void *data, int task);
+
+/* The thread count that `n_threads` stands for: itself, or one per processor if it is 0. */
+int tx_workers_count(int n_threads);
+
+/* Calls func(data, task) for every task in [0, n_tasks), on at most `n_threads` threads (0:
+ * automatic), and returns when all have finished. The caller works too, so this cannot fail or
+ * starve. Any number of threads may call it at once. */
+void tx_workers_run(int n_threads, int n_tasks, TxTaskFunc func, void *data);

@@ -1,0 +1,36 @@
+kernel_sources = []
+kernel_avx2_sources = []
+# Name -> .cu file. Each becomes a fatbin, embedded as the array tx_<name>_fatbin.
+kernel_cuda_sources = {}
+
+subdir('sample')
+
+subdir('bits')
+
+if have_cuda
+  nvcc_args = ['-fatbin', '-std=c++17', '--fmad=false', '-Xfatbin=-compress-all',
+               '-I' + meson.project_source_root()]
+  if get_option('werror')
+    nvcc_args += ['-Werror', 'all-warnings']
+  endif
+  foreach arch : get_option('cuda-archs')
+    nvcc_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)
+  endforeach
+  nvcc_args += '-gencode=arch=compute_@0@,code=compute_@0@'.format(get_option('cuda-archs')[-1])
+
+  foreach name, source : kernel_cuda_sources
+    fatbin = custom_target(input: source, output: name + '.fatbin', depfile: name + '.d',
+      command: [nvcc, nvcc_args, '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@'])
+    kernel_sources += custom_target(input: fatbin, output: name + '-fatbin.c', capture: true,
+      command: [find_program('../tools/embed-fatbin'), '@INPUT@', 'tx_@0@_fatbin'.format(name)])
+  endforeach
+endif
+
+kernel_libs = []
+if have_avx2 and kernel_avx2_sources.length() > 0
+  kernel_libs += static_library('texel-avx2', kernel_avx2_sources,
+    c_args: ['-mavx2', '-mfma'], dependencies: common_dep, pic: true)
+endif
+kernels_lib = static_library('texel-kernels', kernel_sources,
+  link_whole: kernel_libs, dependencies: common_dep, pic: true)
+kernels_dep = declare_dependency(link_with: kernels_lib, dependencies: common_dep)

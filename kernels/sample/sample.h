@@ -1,0 +1,39 @@
+/* The sampler: one pass that maps, filters and converts a frame.
+ *
+ * Prepare a job when a setting changes, bind it to each frame's planes, and give it to
+ * tx_device_launch() with tx_sample_kernel. Every back end gives the same bytes. */
+#pragma once
+
+#include "common/kernel.h"
+#include "kernels/sample/format.h"
+#include "kernels/sample/job.h"
+#include "kernels/sample/settings.h"
+
+typedef struct TxRect {
+  int x, y, width, height;
+} TxRect;
+
+typedef struct TxSampleParams {
+  TxFrameInfo in, out;
+  /* The picture: a non-empty part of `in`, at any offset. All zero stands for the whole frame. */
+  TxRect crop;
+  /* F, row-major, from output pixel coordinates to the picture's. Points whose third coordinate
+   * is not positive are behind the horizon, so the sign matters. Any values are safe. */
+  double matrix[9];
+  TxFilter filter;
+  bool antialias;
+  TxAddressMode address_x, address_y;
+  uint32_t border_argb;
+} TxSampleParams;
+
+/* Fails, naming the cause, for a format that no reader or writer fits. Allocates nothing and
+ * takes about a microsecond, so settings may change with every frame. */
+gboolean tx_sample_prepare(TxSampleJob *job, const TxSampleParams *params, GError **error);
+
+/* Points a prepared job at a frame; only `data` and `pitch` of the planes are used. On a GPU, a
+ * plane's address and pitch must be multiples of its pixel's size if that is 2 or 4 bytes (4 for
+ * packed 4:2:2). A job can be bound again and again. */
+void tx_sample_bind(TxSampleJob *job, const TxPlane in[TX_MAX_PLANES],
+                    const TxPlane out[TX_MAX_PLANES]);
+
+extern const TxKernel tx_sample_kernel;

@@ -1,0 +1,10 @@
+subdir('support')
+
+if get_option('tests').allowed()
+  subdir('kernels')
+  subdir('elements')
+endif
+
+if get_option('bench').allowed()
+  subdir('bench')
+endif
