@@ -1,8 +1,12 @@
 common_sources = files(
   'cpu.c',
+  'device.c',
+  'device-cpu.c',
   'error.c',
+  'host-memory.c',
   'workers.c',
 )
+common_sources += have_cuda ? files('cuda-driver.c', 'device-cuda.c') : files('device-cuda-stub.c')
 
 common_deps = [glib_dep, gmodule_dep, math_dep, dependency('threads')]
 common_lib = static_library('texel-common', common_sources,

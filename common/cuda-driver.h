@@ -1,0 +1,59 @@
+/* The CUDA driver, loaded at run time so that the same binary works without it. */
+#pragma once
+
+#include <cuda.h>
+
+#include "common/error.h"
+
+/* cuda.h's macros turn these into the versioned names, for members and symbols alike. */
+#define TX_CUDA_FUNCTIONS(X)                                                                       \
+  X(cuInit)                                                                                        \
+  X(cuDriverGetVersion)                                                                            \
+  X(cuGetErrorName)                                                                                \
+  X(cuGetErrorString)                                                                              \
+  X(cuDeviceGet)                                                                                   \
+  X(cuDeviceGetCount)                                                                              \
+  X(cuDeviceGetName)                                                                               \
+  X(cuDeviceGetAttribute)                                                                          \
+  X(cuDevicePrimaryCtxRetain)                                                                      \
+  X(cuDevicePrimaryCtxRelease)                                                                     \
+  X(cuCtxPushCurrent)                                                                              \
+  X(cuCtxPopCurrent)                                                                               \
+  X(cuCtxGetDevice)                                                                                \
+  X(cuModuleLoadData)                                                                              \
+  X(cuModuleUnload)                                                                                \
+  X(cuModuleGetFunction)                                                                           \
+  X(cuLaunchKernel)                                                                                \
+  X(cuMemGetInfo)                                                                                  \
+  X(cuMemAlloc)                                                                                    \
+  X(cuMemFree)                                                                                     \
+  X(cuMemHostAlloc)                                                                                \
+  X(cuMemFreeHost)                                                                                 \
+  X(cuMemcpyHtoDAsync)                                                                             \
+  X(cuMemcpyDtoHAsync)                                                                             \
+  X(cuMemcpyDtoDAsync)                                                                             \
+  X(cuMemcpy2DAsync)                                                                               \
+  X(cuMemsetD8Async)                                                                               \
+  X(cuStreamCreate)                                                                                \
+  X(cuStreamDestroy)                                                                               \
+  X(cuStreamSynchronize)                                                                           \
+  X(cuStreamWaitEvent)                                                                             \
+  X(cuEventCreate)                                                                                 \
+  X(cuEventDestroy)                                                                                \
+  X(cuEventRecord)                                                                                 \
+  X(cuEventSynchronize)
+
+typedef struct TxCudaDriver {
+#define TX_CUDA_MEMBER(name) __typeof__(name) *(name);
+  TX_CUDA_FUNCTIONS(TX_CUDA_MEMBER)
+#undef TX_CUDA_MEMBER
+} TxCudaDriver;
+
+/* Valid once tx_cuda_load() has succeeded. */
+extern TxCudaDriver tx_cuda;
+
+/* Loads and initializes the driver the first time, and repeats that outcome afterwards. */
+gboolean tx_cuda_load(GError **error);
+
+/* Whether `result` is a success. If not, the error says "`action` failed" and why. */
+gboolean tx_cuda_check(CUresult result, const char *action, GError **error);

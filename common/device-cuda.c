@@ -1,0 +1,309 @@
+#include "common/device-ops.h"
+
+#include <pthread.h>
+#include <stdalign.h>
+#include <string.h>
+
+#include "common/cuda-driver.h"
+
+typedef struct CudaDevice {
+  TxDevice base;
+  void *owner;
+  GDestroyNotify release;
+  TxGpuInfo gpu;
+  pthread_mutex_t code_lock;
+  GHashTable *modules;   /* fatbin -> CUmodule */
+  GHashTable *functions; /* TxCudaFunction -> CUfunction */
+} CudaDevice;
+
+static pthread_mutex_t devices_lock = PTHREAD_MUTEX_INITIALIZER;
+static GSList *devices;
+
+static gboolean enter(TxDevice *device, GError **error) {
+  return tx_cuda_check(tx_cuda.cuCtxPushCurrent(device->cuda_context), "entering the CUDA context",
+                       error);
+}
+
+static gboolean leave(CUresult result, const char *action, GError **error) {
+  CUcontext context;
+  CUresult left = tx_cuda.cuCtxPopCurrent(&context);
+  return tx_cuda_check(result, action, error) &&
+         tx_cuda_check(left, "leaving the CUDA context", error);
+}
+
+/* Makes one driver call in the device's context. */
+#define CALL(device, action, error, call)                                                          \
+  (enter(device, error) && leave(tx_cuda.call, action, error))
+
+/* A release fails only in a context that is lost, which the work in it has reported already. */
+static void note_failed_release(GError *error) {
+  g_debug("%s", error->message);
+  g_error_free(error);
+}
+
+#define RELEASE(device, call)                                                                      \
+  do {                                                                                             \
+    GError *failure = NULL;                                                                        \
+    if (!CALL(device, #call, &failure, call))                                                      \
+      note_failed_release(failure);                                                                \
+  } while (0)
+
+static uint8_t *cuda_alloc(TxDevice *device, size_t size, GError **error) {
+  CUdeviceptr data;
+  char action[64];
+  g_snprintf(action, sizeof action, "allocating %zu bytes of GPU memory", size);
+  return CALL(device, action, error, cuMemAlloc(&data, size)) ? (uint8_t *)data : NULL;
+}
+
+static void cuda_free(TxDevice *device, uint8_t *data) {
+  RELEASE(device, cuMemFree((CUdeviceptr)data));
+}
+
+static uint8_t *cuda_alloc_pinned(TxDevice *device, size_t size, GError **error) {
+  void *data;
+  return CALL(device, "pinning host memory", error,
+              cuMemHostAlloc(&data, size, CU_MEMHOSTALLOC_PORTABLE))
+             ? data
+             : NULL;
+}
+
+static void cuda_free_pinned(TxDevice *device, uint8_t *data) {
+  RELEASE(device, cuMemFreeHost(data));
+}
+
+static TxStream *cuda_new_stream(TxDevice *device, GError **error) {
+  CUstream stream;
+  return CALL(device, "creating a CUDA stream", error,
+              cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING))
+             ? (TxStream *)stream
+             : NULL;
+}
+
+static void cuda_free_stream(TxDevice *device, TxStream *stream) {
+  RELEASE(device, cuStreamDestroy((CUstream)stream));
+}
+
+static gboolean cuda_finish(TxDevice *device, TxStream *stream, GError **error) {
+  return CALL(device, "work on the GPU", error, cuStreamSynchronize((CUstream)stream));
+}
+
+static TxEvent *cuda_new_event(TxDevice *device, GError **error) {
+  CUevent event;
+  return CALL(device, "creating a CUDA event", error,
+              cuEventCreate(&event, CU_EVENT_DISABLE_TIMING))
+             ? (TxEvent *)event
+             : NULL;
+}
+
+static void cuda_free_event(TxDevice *device, TxEvent *event) {
+  RELEASE(device, cuEventDestroy((CUevent)event));
+}
+
+static gboolean cuda_record(TxDevice *device, TxStream *stream, TxEvent *event, GError **error) {
+  return CALL(device, "recording a CUDA event", error,
+              cuEventRecord((CUevent)event, (CUstream)stream));
+}
+
+static gboolean cuda_follow(TxDevice *device, TxStream *stream, TxEvent *event, GError **error) {
+  return CALL(device, "ordering CUDA streams", error,
+              cuStreamWaitEvent((CUstream)stream, (CUevent)event, 0));
+}
+
+static gboolean cuda_wait(TxDevice *device, TxEvent *event, GError **error) {
+  return CALL(device, "work on the GPU", error, cuEventSynchronize((CUevent)event));
+}
+
+static CUresult copy_linear(CUstream stream, TxCopyKind kind, const TxCopy *copy) {
+  size_t size = copy->row_bytes * copy->rows;
+  if (kind == TX_COPY_UPLOAD)
+    return tx_cuda.cuMemcpyHtoDAsync((CUdeviceptr)copy->to, copy->from, size, stream);
+  if (kind == TX_COPY_DOWNLOAD)
+    return tx_cuda.cuMemcpyDtoHAsync(copy->to, (CUdeviceptr)copy->from, size, stream);
+  return tx_cuda.cuMemcpyDtoDAsync((CUdeviceptr)copy->to, (CUdeviceptr)copy->from, size, stream);
+}
+
+static CUresult copy_rows(CUstream stream, TxCopyKind kind, const TxCopy *copy) {
+  CUDA_MEMCPY2D rows = {
+      .srcMemoryType = kind == TX_COPY_UPLOAD ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
+      .srcHost = copy->from,
+      .srcDevice = (CUdeviceptr)copy->from,
+      .srcPitch = copy->from_pitch,
+      .dstMemoryType = kind == TX_COPY_DOWNLOAD ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
+      .dstHost = copy->to,
+      .dstDevice = (CUdeviceptr)copy->to,
+      .dstPitch = copy->to_pitch,
+      .WidthInBytes = copy->row_bytes,
+      .Height = copy->rows,
+  };
+  return tx_cuda.cuMemcpy2DAsync(&rows, stream);
+}
+
+static gboolean cuda_copy(TxDevice *device, TxStream *stream, TxCopyKind kind, const TxCopy *copy,
+                          GError **error) {
+  static const char *const actions[] = {
+      [TX_COPY_UPLOAD] = "a copy to the GPU",
+      [TX_COPY_DOWNLOAD] = "a copy from the GPU",
+      [TX_COPY_ON_DEVICE] = "a copy on the GPU",
+  };
+  return enter(device, error) &&
+         leave((tx_copy_is_linear(copy) ? copy_linear : copy_rows)((CUstream)stream, kind, copy),
+               actions[kind], error);
+}
+
+static gboolean cuda_zero(TxDevice *device, TxStream *stream, uint8_t *data, size_t size,
+                          GError **error) {
+  return CALL(device, "clearing GPU memory", error,
+              cuMemsetD8Async((CUdeviceptr)data, 0, size, (CUstream)stream));
+}
+
+static CUfunction load_function(CudaDevice *self, const TxCudaFunction *wanted, GError **error) {
+  CUmodule module = g_hash_table_lookup(self->modules, wanted->fatbin);
+  if (!module) {
+    if (!CALL(&self->base, "loading texel's GPU code", error,
+              cuModuleLoadData(&module, wanted->fatbin)))
+      return NULL;
+    g_hash_table_insert(self->modules, (void *)wanted->fatbin, module);
+  }
+  CUfunction function;
+  if (!CALL(&self->base, "loading a kernel", error,
+            cuModuleGetFunction(&function, module, wanted->name))) {
+    g_prefix_error(error, "%s: ", wanted->name);
+    return NULL;
+  }
+  g_hash_table_insert(self->functions, (void *)wanted, function);
+  return function;
+}
+
+static CUfunction find_function(CudaDevice *self, const TxCudaFunction *wanted, GError **error) {
+  pthread_mutex_lock(&self->code_lock);
+  CUfunction function = g_hash_table_lookup(self->functions, wanted);
+  if (!function)
+    function = load_function(self, wanted, error);
+  pthread_mutex_unlock(&self->code_lock);
+  return function;
+}
+
+static gboolean cuda_launch(TxDevice *device, TxStream *stream, const TxKernel *kernel,
+                            const void *job, int n_threads, GError **error) {
+  CudaDevice *self = (CudaDevice *)device;
+  alignas(64) uint8_t planned_job[TX_MAX_JOB_SIZE];
+  void *parameters[] = {memcpy(planned_job, job, kernel->job_size)};
+  TxCudaLaunch plan = kernel->plan_cuda(planned_job, &self->gpu);
+  CUfunction function = find_function(self, plan.function, error);
+  return function && CALL(device, "launching a kernel", error,
+                          cuLaunchKernel(function, plan.grid[0], plan.grid[1], plan.grid[2],
+                                         plan.block[0], plan.block[1], plan.block[2],
+                                         plan.shared_bytes, (CUstream)stream, parameters, NULL));
+}
+
+static void unload_module(void *fatbin, void *module, void *device) {
+  RELEASE(device, cuModuleUnload(module));
+}
+
+static void cuda_destroy(TxDevice *device) {
+  CudaDevice *self = (CudaDevice *)device;
+  pthread_mutex_lock(&devices_lock);
+  devices = g_slist_remove(devices, self);
+  pthread_mutex_unlock(&devices_lock);
+
+  g_hash_table_foreach(self->modules, unload_module, device);
+  g_hash_table_unref(self->modules);
+  g_hash_table_unref(self->functions);
+  pthread_mutex_destroy(&self->code_lock);
+  self->release(self->owner);
+  g_free(self);
+}
+
+static const TxDeviceOps cuda_ops = {
+    .destroy = cuda_destroy,
+    .alloc = cuda_alloc,
+    .free = cuda_free,
+    .alloc_pinned = cuda_alloc_pinned,
+    .free_pinned = cuda_free_pinned,
+    .new_stream = cuda_new_stream,
+    .free_stream = cuda_free_stream,
+    .finish = cuda_finish,
+    .new_event = cuda_new_event,
+    .free_event = cuda_free_event,
+    .record = cuda_record,
+    .follow = cuda_follow,
+    .wait = cuda_wait,
+    .copy = cuda_copy,
+    .zero = cuda_zero,
+    .launch = cuda_launch,
+};
+
+static gboolean describe(CudaDevice *self, GError **error) {
+  static const char action[] = "querying the GPU";
+  TxDevice *device = &self->base;
+  /* A CUdevice is the GPU's ordinal. */
+  return CALL(device, action, error, cuCtxGetDevice(&device->ordinal)) &&
+         CALL(device, action, error,
+              cuDeviceGetName(device->name, sizeof device->name, device->ordinal)) &&
+         CALL(device, action, error,
+              cuDeviceGetAttribute(&self->gpu.n_multiprocessors,
+                                   CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device->ordinal));
+}
+
+static TxDevice *find_device(void *context) {
+  for (GSList *link = devices; link; link = link->next)
+    if (tx_device_cuda_context(link->data) == context && tx_device_try_ref(link->data))
+      return link->data;
+  return NULL;
+}
+
+static TxDevice *add_device(void *context, void *owner, GDestroyNotify release, GError **error) {
+  CudaDevice *self = g_new0(CudaDevice, 1);
+  self->base = (TxDevice){.ops = &cuda_ops, .n_refs = 1, .cuda_context = context};
+  if (!describe(self, error)) {
+    g_free(self);
+    return NULL;
+  }
+  self->owner = owner;
+  self->release = release;
+  pthread_mutex_init(&self->code_lock, NULL);
+  self->modules = g_hash_table_new(NULL, NULL);
+  self->functions = g_hash_table_new(NULL, NULL);
+  devices = g_slist_prepend(devices, self);
+  return &self->base;
+}
+
+TxDevice *tx_device_wrap_cuda(void *context, void *owner, GDestroyNotify release, GError **error) {
+  TxDevice *found = NULL, *added = NULL;
+  if (tx_cuda_load(error)) {
+    pthread_mutex_lock(&devices_lock);
+    found = find_device(context);
+    if (!found)
+      added = add_device(context, owner, release, error);
+    pthread_mutex_unlock(&devices_lock);
+  }
+  if (!added)
+    release(owner);
+  return added ? added : found;
+}
+
+static void release_primary_context(void *gpu) {
+  GError *error = NULL;
+  if (!tx_cuda_check(tx_cuda.cuDevicePrimaryCtxRelease(GPOINTER_TO_INT(gpu)),
+                     "releasing the CUDA context", &error))
+    note_failed_release(error);
+}
+
+TxDevice *tx_device_new_cuda(int ordinal, GError **error) {
+  int count;
+  if (!tx_cuda_load(error) ||
+      !tx_cuda_check(tx_cuda.cuDeviceGetCount(&count), "counting the GPUs", error))
+    return NULL;
+  if (ordinal < 0 || ordinal >= count) {
+    g_set_error(error, TX_ERROR, TX_ERROR_NO_DEVICE,
+                "there is no CUDA device %d (the driver sees %d)", ordinal, count);
+    return NULL;
+  }
+  CUdevice gpu;
+  CUcontext context;
+  if (!tx_cuda_check(tx_cuda.cuDeviceGet(&gpu, ordinal), "opening the GPU", error) ||
+      !tx_cuda_check(tx_cuda.cuDevicePrimaryCtxRetain(&context, gpu), "creating a CUDA context",
+                     error))
+    return NULL;
+  return tx_device_wrap_cuda(context, GINT_TO_POINTER(gpu), release_primary_context, error);
+}

@@ -1,0 +1,77 @@
+#include "tests/support/backends.h"
+
+#include "common/cpu.h"
+
+typedef struct Kind {
+  const char *name;
+  unsigned cpu_flags;
+  gboolean on_gpu;
+} Kind;
+
+static const Kind kinds[] = {
+    {"c", 0, FALSE},
+    {"avx2", TX_CPU_AVX2, FALSE},
+    {"cuda", 0, TRUE},
+};
+
+typedef struct Case {
+  const Kind *kind;
+  TxBackendTest test;
+  const void *data;
+} Case;
+
+TxDevice *tx_test_gpu(void) {
+  static TxDevice *gpu;
+  g_autoptr(GError) error = NULL;
+  if (!gpu)
+    gpu = tx_device_new_cuda(0, &error);
+  if (g_error_matches(error, TX_ERROR, TX_ERROR_NO_DEVICE))
+    g_test_skip(error->message);
+  else
+    g_assert_no_error(error);
+  return gpu;
+}
+
+static void run_on(const Case *self, TxDevice *device) {
+  g_autoptr(GError) error = NULL;
+  TxBackend backend = {self->kind->name, device, tx_device_new_stream(device, &error)};
+  g_assert_no_error(error);
+  tx_cpu_set_mask(self->kind->cpu_flags);
+  self->test(&backend, self->data);
+  tx_cpu_set_mask(~0u);
+  tx_device_finish(device, backend.stream, &error);
+  g_assert_no_error(error);
+  tx_device_free_stream(device, backend.stream);
+}
+
+static void run_case(const void *data) {
+  const Case *self = data;
+  if (self->kind->on_gpu) {
+    TxDevice *gpu = tx_test_gpu();
+    if (gpu)
+      run_on(self, gpu);
+  } else if (self->kind->cpu_flags & ~tx_cpu_flags()) {
+    g_test_skip("the processor lacks these instructions");
+  } else {
+    TxDevice *cpu = tx_device_new_cpu();
+    run_on(self, cpu);
+    tx_device_unref(cpu);
+  }
+}
+
+void tx_test_add_backends(const char *path, TxBackendTest test, const void *data) {
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+    g_autofree char *full_path = g_strconcat(path, "/", kinds[i].name, NULL);
+    Case *self = g_new(Case, 1);
+    *self = (Case){&kinds[i], test, data};
+    g_test_add_data_func_full(full_path, self, run_case, g_free);
+  }
+}
+
+void tx_test_launch(const TxBackend *backend, const TxKernel *kernel, const void *job,
+                    int n_threads) {
+  g_autoptr(GError) error = NULL;
+  if (tx_device_launch(backend->device, backend->stream, kernel, job, n_threads, &error))
+    tx_device_finish(backend->device, backend->stream, &error);
+  g_assert_no_error(error);
+}

@@ -1,0 +1,23 @@
+/* Runs a kernel test on every back end. */
+#pragma once
+
+#include "common/device.h"
+
+typedef struct TxBackend {
+  const char *name; /* "c", "avx2" or "cuda" */
+  TxDevice *device;
+  TxStream *stream;
+} TxBackend;
+
+typedef void (*TxBackendTest)(const TxBackend *backend, const void *data);
+
+/* Adds the cases `path`/c, `path`/avx2 and `path`/cuda. An absent back end is a skip. */
+void tx_test_add_backends(const char *path, TxBackendTest test, const void *data);
+
+/* Launches a job and waits for it, asserting success. */
+void tx_test_launch(const TxBackend *backend, const TxKernel *kernel, const void *job,
+                    int n_threads);
+
+/* The first GPU, kept for the whole program. Where there is none: NULL, and the running case is
+ * marked as skipped. A GPU that is there but does not work fails the case. */
+TxDevice *tx_test_gpu(void);
