@@ -1,0 +1,43 @@
+/* Homographies of the plane. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Row-major. A point is in front of the horizon where its third coordinate comes out positive. */
+typedef struct TxMatrix {
+  double m[9];
+} TxMatrix;
+
+typedef struct TxPoint {
+  double x, y;
+} TxPoint;
+
+typedef struct TxBox {
+  double left, top, right, bottom;
+} TxBox;
+
+TxMatrix tx_matrix_affine(double xx, double xy, double x0, double yx, double yy, double y0);
+TxMatrix tx_matrix_shift(double x, double y);
+bool tx_matrix_is_identity(const TxMatrix *matrix);
+
+/* `inner` first, then `outer`. */
+TxMatrix tx_matrix_compose(TxMatrix outer, TxMatrix inner);
+
+/* Keeps the front in front. False for a matrix that flattens the plane. */
+bool tx_matrix_invert(const TxMatrix *matrix, TxMatrix *inverse);
+
+/* False, leaving the point alone, if it has no finite image in front of the horizon. */
+bool tx_matrix_map_point(const TxMatrix *matrix, TxPoint *point);
+
+/* Replaces `box` by the bounding box of its image, clipped to `frame`. False if no part of the
+ * image lies in the frame. */
+bool tx_matrix_map_box(const TxMatrix *matrix, TxBox frame, TxBox *box);
+
+/* Cuts `box` down to its overlap with `frame`. False if that has no area. */
+bool tx_box_clip(TxBox *box, TxBox frame);
+
+/* Whether four corners, as x, y pairs, enclose a convex area, in either sense of rotation. */
+bool tx_quad_is_convex(const double quad[8]);
+
+/* Takes (0, 0), (1, 0), (1, 1) and (0, 1) to the corners of a convex quadrilateral. */
+TxMatrix tx_matrix_from_quad(const double quad[8]);

@@ -1,0 +1,1 @@
+kernel_sources += files('geometry.c', 'matrix.c', 'number-list.c')

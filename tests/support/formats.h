@@ -1,0 +1,29 @@
+/* Every pixel format that the plugin takes, by GStreamer's name but without GStreamer. */
+#pragma once
+
+#include "kernels/sample/format.h"
+
+typedef struct TxNamedFormat {
+  const char *name;
+  TxFormat format;
+} TxNamedFormat;
+
+extern const TxNamedFormat tx_test_formats[];
+extern const int tx_test_n_formats;
+
+/* A frame of that format: BT.709 with chroma sited as in MPEG-2, in limited range for YUV and in
+ * full range for RGB and gray. Aborts on an unknown name. */
+TxFrameInfo tx_test_frame_info(const char *format, int width, int height);
+
+/* How many of a frame's pixels one sample of a component spans: 1 or 2. */
+int tx_test_span_x(const TxFormat *format, int component);
+int tx_test_span_y(const TxFormat *format, int component);
+
+/* Sample (x, y) of a component, in the component's own grid, on the host. */
+int tx_test_get_sample(const TxFormat *format, const TxPlane *planes, int component, int x, int y);
+void tx_test_set_sample(const TxFormat *format, const TxPlane *planes, int component, int x, int y,
+                        int value);
+
+/* The whole word that holds that sample, with its unused bits. */
+uint32_t tx_test_get_word(const TxFormat *format, const TxPlane *planes, int component, int x,
+                          int y);

@@ -1,0 +1,390 @@
+#include "tests/support/sample-reference.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "common/error.h"
+#include "tests/support/color-reference.h"
+#include "tests/support/formats.h"
+
+/* Beyond this, a coordinate may saturate: it has a side, but no place in a repeating pattern. */
+#define HUGE_COORDINATE 0x1p22
+
+/* One axis of one component of the input. */
+typedef struct Axis {
+  TxAddressMode mode;
+  int pixels;   /* of the picture */
+  int span;     /* pixels to a sample */
+  int first;    /* the first sample that overlaps the picture */
+  int samples;  /* how many do */
+  double phase; /* a picture coordinate u lies at (u + phase) / span among them */
+} Axis;
+
+typedef struct Tap {
+  int index; /* -1: the border */
+  double weight;
+} Tap;
+
+/* Where an output sample falls in the picture. */
+typedef struct Point {
+  gboolean visible;
+  gboolean on_horizon; /* so close that rounding decides the side */
+  double at[2];
+  double reduction[2]; /* picture pixels to an output sample */
+} Point;
+
+typedef struct Reference {
+  const TxSampleCheck *check;
+  TxFrameInfo in, out;
+  TxRect picture;
+  gboolean affine;
+  double max_reduction;
+  double convert[4][5]; /* input codes and 1 to output codes */
+  double absent[4];     /* the input's value for a component that it lacks */
+  double border[4];     /* in input codes */
+  GArray *taps[2];
+} Reference;
+
+static double filter_weight(TxFilter filter, double distance) {
+  double t = fabs(distance);
+  if (filter == TX_FILTER_LINEAR)
+    return fmax(1 - t, 0);
+  if (filter == TX_FILTER_CUBIC && t < 1)
+    return 1.5 * t * t * t - 2.5 * t * t + 1;
+  if (filter == TX_FILTER_CUBIC)
+    return t < 2 ? -0.5 * t * t * t + 2.5 * t * t - 4 * t + 2 : 0;
+  if (t < 1e-12)
+    return 1;
+  return t < 3 ? 3 * sin(G_PI * t) * sin(G_PI * t / 3) / (G_PI * G_PI * t * t) : 0;
+}
+
+static double filter_radius(TxFilter filter) {
+  return filter == TX_FILTER_LINEAR ? 1 : filter == TX_FILTER_CUBIC ? 2 : 3;
+}
+
+static int modulo(int i, int n) {
+  return (i % n + n) % n;
+}
+
+static int address(const Axis *axis, int i) {
+  int n = axis->samples;
+  switch (axis->mode) {
+  case TX_ADDRESS_REPEAT:
+    return axis->first + modulo(i, n);
+  case TX_ADDRESS_MIRROR:
+    return axis->first + MIN(modulo(i, 2 * n), 2 * n - 1 - modulo(i, 2 * n));
+  case TX_ADDRESS_CLAMP:
+  case TX_ADDRESS_NONE:
+    return i >= 0 && i < n ? axis->first + i : -1;
+  default:
+    return axis->first + CLAMP(i, 0, n - 1);
+  }
+}
+
+static Axis input_axis(const Reference *ref, int component, gboolean vertical) {
+  const TxSampleParams *params = ref->check->params;
+  const TxFormat *format = &ref->in.format;
+  int start = vertical ? ref->picture.y : ref->picture.x;
+  gboolean cosited = vertical ? ref->in.color.cosited_y : ref->in.color.cosited_x;
+  Axis axis = {
+      .mode = vertical ? params->address_y : params->address_x,
+      .pixels = vertical ? ref->picture.height : ref->picture.width,
+      .span = vertical ? tx_test_span_y(format, component) : tx_test_span_x(format, component),
+  };
+  axis.first = start / axis.span;
+  axis.samples = tx_div_up(start + axis.pixels, axis.span) - axis.first;
+  axis.phase = axis.span == 1 ? 0 : start % 2 + (cosited ? 0.5 : 0);
+  return axis;
+}
+
+static double fold(const Axis *axis, double u, double nudge) {
+  double period = floor((u + nudge) / axis->pixels);
+  if (axis->mode == TX_ADDRESS_MIRROR && fmod(period, 2) != 0)
+    return (period + 1) * axis->pixels - u;
+  return u - period * axis->pixels;
+}
+
+/* `nudge` moves the point for decisions that jump, never for weights. FALSE: unspecified. */
+static gboolean find_taps(const Reference *ref, const Axis *axis, double u, double reduction,
+                          double nudge, GArray *taps) {
+  const TxSampleParams *params = ref->check->params;
+  gboolean periodic = axis->mode == TX_ADDRESS_REPEAT || axis->mode == TX_ADDRESS_MIRROR;
+  if (periodic && fabs(u) > HUGE_COORDINATE)
+    return FALSE;
+  u = CLAMP(u, -HUGE_COORDINATE, HUGE_COORDINATE);
+  if (periodic && axis->span == 2)
+    u = fold(axis, u, nudge);
+  double centre = (u + axis->phase) / axis->span;
+
+  if (params->filter == TX_FILTER_NEAREST) {
+    g_array_set_size(taps, 1);
+    Tap tap = {address(axis, (int)floor(centre + nudge / axis->span)), 1};
+    g_array_index(taps, Tap, 0) = tap;
+    return axis->mode != TX_ADDRESS_NONE || tap.index >= 0;
+  }
+
+  double width = params->antialias ? fmin(fmax(reduction / axis->span, 1), ref->max_reduction) : 1;
+  double radius = filter_radius(params->filter) * width, total = 0;
+  int first = (int)floor(centre - 0.5 - radius) + 1, end = (int)ceil(centre - 0.5 + radius);
+  g_array_set_size(taps, end - first);
+  for (int i = first; i < end; i++) {
+    Tap tap = {address(axis, i), filter_weight(params->filter, (i + 0.5 - centre) / width)};
+    if (axis->mode == TX_ADDRESS_NONE && tap.index < 0)
+      return FALSE;
+    g_array_index(taps, Tap, i - first) = tap;
+    total += tap.weight;
+  }
+  for (guint i = 0; i < taps->len; i++)
+    g_array_index(taps, Tap, i).weight /= total;
+  return TRUE;
+}
+
+/* An input component's filtered value at a point, or NaN where it is unspecified. */
+static double sample_component(const Reference *ref, int c, const Point *point,
+                               const double nudge[2]) {
+  if (!point->visible)
+    return ref->border[c];
+  Axis axes[2] = {input_axis(ref, c, FALSE), input_axis(ref, c, TRUE)};
+  for (int a = 0; a < 2; a++) {
+    double u = point->at[a] + nudge[a];
+    if (axes[a].mode == TX_ADDRESS_CLIP && (u < 0 || u >= axes[a].pixels))
+      return ref->border[c];
+  }
+  for (int a = 0; a < 2; a++)
+    if (!find_taps(ref, &axes[a], point->at[a], point->reduction[a], nudge[a], ref->taps[a]))
+      return NAN;
+
+  double sum = 0;
+  for (guint j = 0; j < ref->taps[1]->len; j++) {
+    Tap row = g_array_index(ref->taps[1], Tap, j);
+    for (guint i = 0; i < ref->taps[0]->len; i++) {
+      Tap column = g_array_index(ref->taps[0], Tap, i);
+      double value = ref->absent[c];
+      if (row.index < 0 || column.index < 0)
+        value = ref->border[c];
+      else if (c < ref->in.format.n_components)
+        value = tx_test_get_sample(&ref->in.format, ref->check->in, c, column.index, row.index);
+      sum += row.weight * column.weight * value;
+    }
+  }
+  return sum;
+}
+
+static Point map_by_matrix(const double m[9], double x, double y, int span_x, int span_y) {
+  double w = m[6] * x + m[7] * y + m[8];
+  Point point = {.visible = w > 0,
+                 .on_horizon = fabs(w) < 1e-12 * (fabs(m[6] * x) + fabs(m[7] * y) + fabs(m[8]))};
+  for (int a = 0; a < 2; a++) {
+    const double *row = m + 3 * a;
+    double u = (row[0] * x + row[1] * y + row[2]) / w;
+    point.at[a] = u;
+    point.visible &= isfinite(u) != 0;
+    point.reduction[a] = hypot((row[0] - u * m[6]) / w * span_x, (row[1] - u * m[7]) / w * span_y);
+  }
+  return point;
+}
+
+/* The gentler of the slopes on the point's two sides, so that a seam does not count. */
+static double slope(const TxSampleCheck *check, const Point *point, int a, double x, double y,
+                    double dx, double dy) {
+  const double step = 0x1p-12;
+  double least = INFINITY, near[2];
+  for (int side = -1; side <= 1; side += 2)
+    if (check->map(check->map_data, x + side * step * dx, y + side * step * dy, near, near + 1))
+      least = fmin(least, fabs(near[a] - point->at[a]) / step);
+  return least;
+}
+
+static Point map_by_callback(const TxSampleCheck *check, double x, double y, int span_x,
+                             int span_y) {
+  Point point = {0};
+  point.visible = check->map(check->map_data, x, y, &point.at[0], &point.at[1]) &&
+                  isfinite(point.at[0]) && isfinite(point.at[1]);
+  for (int a = 0; a < 2 && point.visible && check->params->antialias; a++)
+    point.reduction[a] =
+        hypot(slope(check, &point, a, x, y, span_x, 0), slope(check, &point, a, x, y, 0, span_y));
+  return point;
+}
+
+static Point locate(const Reference *ref, int c, int i, int j) {
+  const TxFrameInfo *out = &ref->out;
+  int span_x = tx_test_span_x(&out->format, c), span_y = tx_test_span_y(&out->format, c);
+  double x = span_x * i + (span_x == 1 || out->color.cosited_x ? 0.5 : 1);
+  double y = span_y * j + (span_y == 1 || out->color.cosited_y ? 0.5 : 1);
+  return ref->check->map ? map_by_callback(ref->check, x, y, span_x, span_y)
+                         : map_by_matrix(ref->check->params->matrix, x, y, span_x, span_y);
+}
+
+/* Each of the nine `sides` is one way to settle ties, with 0 for none. The input's luma grid and
+ * its chroma grid settle theirs independently. NaN: unspecified. */
+static double expected_code(const Reference *ref, int c, const Point *point, int luma_sides,
+                            int chroma_sides) {
+  static const int directions[3] = {0, -1, 1};
+  double slack = ref->affine ? 0x1p-15 : 0x1p-12, code = ref->convert[c][4];
+  for (int k = 0; k < 4; k++) {
+    int sides = tx_test_span_x(&ref->in.format, k) == 2 ? chroma_sides : luma_sides;
+    double nudge[2] = {directions[sides % 3] * slack, directions[sides / 3] * slack};
+    if (fabs(ref->convert[c][k]) > 1e-9)
+      code += ref->convert[c][k] * sample_component(ref, k, point, nudge);
+  }
+  double top = (1 << ref->out.format.components[c].depth) - 1;
+  return isnan(code) ? NAN : CLAMP(code, 0, top);
+}
+
+static gboolean close_enough(const Reference *ref, int c, int code, double expected) {
+  int depth = ref->out.format.components[c].depth;
+  if (isnan(expected))
+    return TRUE;
+  if (depth < 8)
+    return fabs(code - expected) < 0.51;
+  int tolerance = MAX((ref->affine ? 2 : 32) >> (16 - depth), 1);
+  return fabs(code - round(expected)) <= tolerance;
+}
+
+static gboolean check_one(const Reference *ref, int c, int x, int y, GError **error) {
+  const TxFormat *format = &ref->out.format;
+  int code = tx_test_get_sample(format, ref->check->out, c, x, y);
+  uint32_t word = tx_test_get_word(format, ref->check->out, c, x, y);
+  if (format->word_bytes == 2 && word != (uint32_t)code << format->components[c].shift) {
+    g_set_error(error, TX_ERROR, TX_ERROR_FRAME,
+                "component %d at (%d, %d) has unused bits set: 0x%04x", c, x, y, word);
+    return FALSE;
+  }
+
+  Point point = locate(ref, c, x, y);
+  if (point.on_horizon)
+    return TRUE;
+  for (int ties = 0; ties < (ref->in.format.sub_x ? 81 : 9); ties++)
+    if (close_enough(ref, c, code, expected_code(ref, c, &point, ties % 9, ties / 9)))
+      return TRUE;
+  g_set_error(error, TX_ERROR, TX_ERROR_FRAME,
+              "component %d at (%d, %d) is %d, not %.3f; it maps to (%.9g, %.9g)%s", c, x, y, code,
+              expected_code(ref, c, &point, 0, 0), point.at[0], point.at[1],
+              point.visible ? "" : ", which is not visible");
+  return FALSE;
+}
+
+/* One time in four, among the first or last few. */
+static int scatter(GRand *rand, int n) {
+  if (g_rand_int_range(rand, 0, 4))
+    return g_rand_int_range(rand, 0, n);
+  return modulo(g_rand_int_range(rand, -3, 3), n);
+}
+
+static gboolean check_component(const Reference *ref, int c, GError **error) {
+  int width = tx_div_up(ref->out.width, tx_test_span_x(&ref->out.format, c));
+  int height = tx_div_up(ref->out.height, tx_test_span_y(&ref->out.format, c));
+  int limit = ref->check->max_samples;
+  gboolean all = limit == 0 || limit >= width * height;
+  g_autoptr(GRand) rand = all ? NULL : g_rand_new_with_seed(c);
+  for (int i = 0; i < (all ? width * height : limit); i++) {
+    int x = all ? i % width : scatter(rand, width);
+    int y = all ? i / width : scatter(rand, height);
+    if (!check_one(ref, c, x, y, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* Counts the unused byte of RGBx and its kin as alpha. */
+static void reveal_filler(TxFormat *format) {
+  TxComponent *c = format->components;
+  if (format->model != TX_MODEL_RGB || format->n_components != 3 || c[0].step != 4)
+    return;
+  c[format->n_components++] =
+      (TxComponent){0, 6 - c[0].offset - c[1].offset - c[2].offset, 4, 0, 8};
+}
+
+static gboolean same_encoding(const TxFrameInfo *a, const TxFrameInfo *b) {
+  return a->color.full_range == b->color.full_range &&
+         (a->format.model == TX_MODEL_RGB ||
+          (a->color.kr == b->color.kr && a->color.kb == b->color.kb));
+}
+
+static void convert_codes(const Reference *ref, const double in[4], double out[4]) {
+  double rgba[4];
+  tx_reference_decode(&ref->in, in, rgba);
+  tx_reference_encode(&ref->out, rgba, out);
+}
+
+static void prepare_colors(Reference *ref) {
+  gboolean same_format = memcmp(&ref->in.format, &ref->out.format, sizeof(TxFormat)) == 0;
+  if (same_format)
+    reveal_filler(&ref->in.format);
+  reveal_filler(&ref->out.format);
+
+  double origin[4], moved[4];
+  convert_codes(ref, (double[4]){0}, origin);
+  for (int k = 0; k < 4; k++) {
+    convert_codes(ref, (double[4]){k == 0, k == 1, k == 2, k == 3}, moved);
+    for (int c = 0; c < 4; c++)
+      ref->convert[c][k] = moved[c] - origin[c];
+    ref->convert[k][4] = origin[k];
+  }
+
+  uint32_t argb = ref->check->params->border_argb;
+  double border[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0,
+                      (argb >> 24) / 255.0};
+  tx_reference_encode(&ref->in, border, ref->border);
+  tx_reference_encode(&ref->in, (double[4]){0, 0, 0, 1}, ref->absent);
+  if (!same_format || !same_encoding(&ref->in, &ref->out))
+    return;
+  for (int c = 0; c < ref->in.format.n_components; c++)
+    ref->border[c] = fmin(round(ref->border[c]), (1 << ref->in.format.components[c].depth) - 1);
+}
+
+static double max_reduction(const Reference *ref) {
+  const TxSampleParams *params = ref->check->params;
+  const double *m = params->matrix;
+  double width = ref->picture.width, height = ref->picture.height;
+  if (ref->affine && m[1] == 0 && m[3] == 0 && params->address_x == TX_ADDRESS_CLIP &&
+      params->address_y == TX_ADDRESS_CLIP)
+    return fmax(32, fmax(width, height));
+  return fmax(32, 4 * fmax(width / ref->out.width, height / ref->out.height));
+}
+
+gboolean tx_check_sample(const TxSampleCheck *check, GError **error) {
+  const TxSampleParams *params = check->params;
+  g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Tap));
+  g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Tap));
+  TxRect whole = {0, 0, params->in.width, params->in.height};
+  Reference ref = {
+      .check = check,
+      .in = params->in,
+      .out = params->out,
+      .picture = params->crop.width ? params->crop : whole,
+      .affine = !check->map && params->matrix[6] == 0 && params->matrix[7] == 0,
+      .taps = {columns, rows},
+  };
+  ref.max_reduction = max_reduction(&ref);
+  prepare_colors(&ref);
+  for (int c = 0; c < ref.out.format.n_components; c++)
+    if (!check_component(&ref, c, error))
+      return FALSE;
+  return TRUE;
+}
+
+static void describe_frame(GString *text, const TxFrameInfo *frame) {
+  for (int i = 0; i < tx_test_n_formats; i++)
+    if (memcmp(&tx_test_formats[i].format, &frame->format, sizeof(TxFormat)) == 0)
+      g_string_append(text, tx_test_formats[i].name);
+  g_string_append_printf(
+      text, " %dx%d (kr %g, %s range, cosited %d %d)", frame->width, frame->height, frame->color.kr,
+      frame->color.full_range ? "full" : "limited", frame->color.cosited_x, frame->color.cosited_y);
+}
+
+char *tx_describe_sample_params(const TxSampleParams *params) {
+  static const char *const filters[] = {"nearest", "linear", "cubic", "lanczos"};
+  static const char *const modes[] = {"clip", "clamp", "clamp-to-edge", "repeat", "mirror", "none"};
+  GString *text = g_string_new(NULL);
+  describe_frame(text, &params->in);
+  g_string_append(text, " to ");
+  describe_frame(text, &params->out);
+  g_string_append_printf(text, ", crop %d,%d %dx%d, %s%s, %s/%s, border 0x%08x, matrix",
+                         params->crop.x, params->crop.y, params->crop.width, params->crop.height,
+                         filters[params->filter], params->antialias ? " with antialias" : "",
+                         modes[params->address_x], modes[params->address_y], params->border_argb);
+  for (int i = 0; i < 9; i++)
+    g_string_append_printf(text, " %.17g", params->matrix[i]);
+  return g_string_free(text, FALSE);
+}
