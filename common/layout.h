@@ -1,0 +1,38 @@
+/* Where the planes of a frame lie in a block of memory. */
+#pragma once
+
+#include "common/plane.h"
+
+/* A plane of one row is a linear run, without padding on any device. */
+typedef struct TxPlaneLayout {
+  size_t offset;
+  size_t pitch;
+  size_t row_bytes; /* of pixels; the rest of the pitch is padding */
+  int width;        /* only handed on to the plane's view */
+  int height;
+} TxPlaneLayout;
+
+typedef struct TxLayout {
+  int n_planes;
+  TxPlaneLayout planes[TX_MAX_PLANES];
+  size_t size;
+} TxLayout;
+
+/* The same planes one after another, with the pitches that kernels like best. */
+TxLayout tx_layout_for_device(const TxLayout *layout);
+
+/* Whether the planes have the same rows, wherever those lie. */
+bool tx_layout_same_shape(const TxLayout *a, const TxLayout *b);
+
+/* Whether they also have the same offsets and pitches. */
+bool tx_layout_same_places(const TxLayout *a, const TxLayout *b);
+
+/* Whether some bytes of the block belong to no pixel. */
+bool tx_layout_has_padding(const TxLayout *layout);
+
+void tx_layout_views(const TxLayout *layout, uint8_t *block, TxPlane planes[TX_MAX_PLANES]);
+
+/* The bytes from a plane's first pixel to the end of its last. */
+static inline size_t tx_plane_layout_span(const TxPlaneLayout *plane) {
+  return plane->pitch * (size_t)(plane->height - 1) + plane->row_bytes;
+}
