@@ -2,6 +2,7 @@ support_lib = static_library('texel-test-support',
   'backends.c',
   'color-reference.c',
   'formats.c',
+  'guarded-frame.c',
   'guarded-plane.c',
   'sample-reference.c',
   dependencies: kernels_dep)

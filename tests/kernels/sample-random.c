@@ -1,0 +1,303 @@
+/* The sampler on seeded random jobs, against the reference. TEXEL_TEST_ROUNDS=N tries N times as
+ * many. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernels/geometry/geometry.h"
+#include "tests/support/formats.h"
+#include "tests/support/guarded-frame.h"
+#include "tests/support/sample-reference.h"
+
+#define PICK(random, choices) (choices)[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))]
+
+typedef struct Suite {
+  const char *name;
+  int n_jobs;
+  void (*choose_sizes)(GRand *random, TxSampleParams *params);
+  TxMatrix (*choose_matrix)(GRand *random, TxShape picture, TxShape output);
+} Suite;
+
+static gboolean one_in(GRand *random, int n) {
+  return g_rand_int_range(random, 0, n) == 0;
+}
+
+static void small_sizes(GRand *random, TxSampleParams *params) {
+  static const int limits[] = {1, 4, 20, 40, 70, 70};
+  int *sides[] = {&params->in.width, &params->in.height, &params->out.width, &params->out.height};
+  for (int i = 0; i < 4; i++)
+    *sides[i] = g_rand_int_range(random, 1, PICK(random, limits) + 1);
+}
+
+/* Several tiles each way, often at the ratios that kernels single out. */
+static void tiled_sizes(GRand *random, TxSampleParams *params) {
+  static const double ratios[] = {1, 1, 2, 0.5, 1.5, 3, 0.37, 1.13, 2.81};
+  int step = one_in(random, 2) ? 16 : 1;
+  double ratio = PICK(random, ratios);
+  params->out.width = g_rand_int_range(random, 150, 420) / step * step;
+  params->out.height = g_rand_int_range(random, 130, 230) / step * step;
+  params->in.width = (int)(params->out.width * ratio);
+  params->in.height = (int)(params->out.height * ratio);
+}
+
+static void longest_sizes(GRand *random, TxSampleParams *params) {
+  static const int long_sides[] = {TX_MAX_SIDE, TX_MAX_SIDE, TX_MAX_SIDE - 1, 20011, 640};
+  int in_long = PICK(random, long_sides), out_long = PICK(random, long_sides);
+  int in_short = g_rand_int_range(random, 1, 6), out_short = g_rand_int_range(random, 1, 4);
+  gboolean wide = g_rand_boolean(random);
+  params->in.width = wide ? in_long : in_short;
+  params->in.height = wide ? in_short : in_long;
+  params->out.width = wide ? out_long : out_short;
+  params->out.height = wide ? out_short : out_long;
+}
+
+static void reducing_sizes(GRand *random, TxSampleParams *params) {
+  params->in.width = g_rand_int_range(random, 300, 900);
+  params->in.height = g_rand_int_range(random, 200, 500);
+  params->out.width = g_rand_int_range(random, 1, 80);
+  params->out.height = g_rand_int_range(random, 1, 40);
+  params->antialias = true;
+}
+
+static TxMatrix resize(GRand *random, TxShape picture, TxShape output) {
+  return tx_geometry_matrix(&(TxGeometry){.zoom = 1}, picture, output);
+}
+
+static TxMatrix flip_or_turn(GRand *random, TxShape picture, TxShape output) {
+  TxGeometry geometry = {.zoom = 1, .direction = g_rand_int_range(random, 0, 8)};
+  if (g_rand_boolean(random)) {
+    output = tx_geometry_natural_shape(&geometry, picture);
+    geometry.pan_x = one_in(random, 2) ? g_rand_int_range(random, -9, 10) : 0;
+    geometry.pan_y = one_in(random, 2) ? g_rand_int_range(random, -9, 10) : 0;
+  }
+  return tx_geometry_matrix(&geometry, picture, output);
+}
+
+static TxGeometry random_view(GRand *random, TxShape output) {
+  TxGeometry geometry = {.zoom = 1, .fit = g_rand_int_range(random, 0, 3)};
+  if (!one_in(random, 3)) {
+    geometry.zoom = exp2(g_rand_double_range(random, -2, 2));
+    geometry.pan_x = g_rand_double_range(random, -0.4, 0.4) * output.width;
+    geometry.pan_y = g_rand_double_range(random, -0.4, 0.4) * output.height;
+  }
+  return geometry;
+}
+
+static TxMatrix pan_and_zoom(GRand *random, TxShape picture, TxShape output) {
+  TxGeometry geometry = random_view(random, output);
+  geometry.direction = one_in(random, 3) ? g_rand_int_range(random, 0, 8) : 0;
+  return tx_geometry_matrix(&geometry, picture, output);
+}
+
+static TxMatrix rotation(GRand *random, TxShape picture, TxShape output) {
+  static const double limits[] = {0.01, 5, 180, 180};
+  TxGeometry geometry = random_view(random, output);
+  geometry.angle = PICK(random, limits) * g_rand_double_range(random, -1, 1);
+  return tx_geometry_matrix(&geometry, picture, output);
+}
+
+/* At a tilt above 1 the horizon crosses the frame. */
+static TxMatrix perspective(GRand *random, TxShape picture, TxShape output) {
+  static const double tilts[] = {0.05, 0.4, 0.4, 2};
+  static const double scales[] = {1, 1, 1e-3, 4096};
+  double tilt = PICK(random, tilts), scale = PICK(random, scales);
+  double x = g_rand_double_range(random, -tilt, tilt), y = g_rand_double_range(random, -tilt, tilt);
+  TxMatrix tilted = {{1, 0, 0, 0, 1, 0, x / output.width, y / output.height, 1}};
+  TxMatrix f = tx_matrix_compose(rotation(random, picture, output), tilted);
+  for (int i = 0; i < 9; i++)
+    f.m[i] *= scale;
+  return f;
+}
+
+static TxMatrix ordinary(GRand *random, TxShape picture, TxShape output) {
+  TxMatrix (*const kinds[])(GRand *, TxShape, TxShape) = {resize, flip_or_turn, pan_and_zoom,
+                                                          rotation, perspective};
+  return PICK(random, kinds)(random, picture, output);
+}
+
+static TxMatrix far_away(GRand *random, TxShape picture, TxShape output) {
+  double distance = exp2(g_rand_double_range(random, 8, 21));
+  return tx_matrix_compose(tx_matrix_shift(g_rand_double_range(random, -distance, distance),
+                                           g_rand_double_range(random, -distance, distance)),
+                           ordinary(random, picture, output));
+}
+
+static TxMatrix extreme(GRand *random, TxShape picture, TxShape output) {
+  static const double values[] = {0, 1e-30, 4e4, 0x1p31, 0x1p32, 1e19, 1e60, INFINITY, NAN};
+  TxMatrix f = ordinary(random, picture, output);
+  double sign = g_rand_boolean(random) ? 1 : -1;
+  int entry = g_rand_int_range(random, 0, 9);
+  f.m[entry] = sign * PICK(random, values);
+  if (entry >= 6 && isinf(f.m[entry]))
+    f.m[entry] = NAN;
+  return f;
+}
+
+static void choose_color(GRand *random, TxColorimetry *color) {
+  static const double weights[][2] = {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}};
+  const double *chosen = PICK(random, weights);
+  color->kr = chosen[0];
+  color->kb = chosen[1];
+  color->full_range ^= one_in(random, 4);
+  color->cosited_x = g_rand_boolean(random);
+  color->cosited_y = one_in(random, 4);
+}
+
+/* Mostly the formats and conversions that have kernels of their own. */
+static void choose_formats(GRand *random, const char **in, const char **out) {
+  static const char *const common[] = {"GRAY8", "GRAY16_LE", "RGBA", "BGRx", "NV12",
+                                       "I420",  "P010_10LE", "RGB",  "YUY2"};
+  static const char *const video[] = {"NV12", "I420", "P010_10LE"};
+  static const char *const rgb[] = {"RGBA", "BGRA", "BGRx", "RGB", "BGR", "RGBP"};
+  static const char *const to_encode[] = {"RGBA", "BGRx", "RGB", "YUY2"};
+  int kind = g_rand_int_range(random, 0, 10);
+  *in = tx_test_formats[g_rand_int_range(random, 0, tx_test_n_formats)].name;
+  *out = tx_test_formats[g_rand_int_range(random, 0, tx_test_n_formats)].name;
+  if (kind < 4) {
+    *in = *out = PICK(random, common);
+  } else if (kind < 6) {
+    *in = *out;
+  } else if (kind < 8) {
+    *in = PICK(random, video);
+    *out = PICK(random, rgb);
+  } else if (kind < 9) {
+    *in = PICK(random, to_encode);
+    *out = "NV12";
+  }
+}
+
+static TxRect random_crop(GRand *random, const TxFrameInfo *frame) {
+  int x = g_rand_int_range(random, 0, frame->width / 4 + 1);
+  int y = g_rand_int_range(random, 0, frame->height / 4 + 1);
+  int width = frame->width - x - g_rand_int_range(random, 0, frame->width / 4 + 1);
+  int height = frame->height - y - g_rand_int_range(random, 0, frame->height / 4 + 1);
+  return (TxRect){x, y, width, height};
+}
+
+static TxSampleParams choose_params(GRand *random, const Suite *suite, const char *in,
+                                    const char *out) {
+  static const TxFilter filters[] = {TX_FILTER_NEAREST, TX_FILTER_LINEAR, TX_FILTER_LINEAR,
+                                     TX_FILTER_CUBIC, TX_FILTER_LANCZOS};
+  TxSampleParams params = {.in = tx_test_frame_info(in, 0, 0),
+                           .out = tx_test_frame_info(out, 0, 0)};
+  choose_color(random, &params.in.color);
+  choose_color(random, &params.out.color);
+  if (params.in.format.model == params.out.format.model && !one_in(random, 6))
+    params.out.color = params.in.color;
+  params.filter = PICK(random, filters);
+  params.antialias = one_in(random, 4);
+  params.address_x = one_in(random, 4) ? TX_ADDRESS_CLIP : g_rand_int_range(random, 0, 6);
+  params.address_y = one_in(random, 3) ? g_rand_int_range(random, 0, 6) : (int)params.address_x;
+  params.border_argb = g_rand_int(random);
+  suite->choose_sizes(random, &params);
+
+  TxShape picture = {params.in.width, params.in.height, 1, 1};
+  if (one_in(random, 3)) {
+    params.crop = random_crop(random, &params.in);
+    picture = (TxShape){params.crop.width, params.crop.height, 1, 1};
+  }
+  TxShape output = {params.out.width, params.out.height, 1, 1};
+  TxMatrix f = suite->choose_matrix(random, picture, output);
+  memcpy(params.matrix, f.m, sizeof f.m);
+  return params;
+}
+
+/* Roughly how many taps the reference takes for a sample. */
+static double taps_per_sample(const TxSampleParams *params) {
+  double taps = MAX(4 * params->filter * params->filter, 1);
+  if (!params->antialias || params->filter == TX_FILTER_NEAREST)
+    return taps;
+  const double *m = params->matrix;
+  double cap = fmax(32, 4 * fmax((double)params->in.width / params->out.width,
+                                 (double)params->in.height / params->out.height));
+  if (!(fabs(m[6]) * params->out.width + fabs(m[7]) * params->out.height < 0.85 * m[8]))
+    return taps * cap * cap;
+  for (int axis = 0; axis < 2; axis++)
+    taps *= fmin(fmax(hypot(m[3 * axis], m[3 * axis + 1]) / m[8], 1), cap);
+  return taps;
+}
+
+static void run_job(const TxBackend *backend, GRand *random, const Suite *suite,
+                    const char *in_name, const char *out_name) {
+  TxSampleParams params;
+  do
+    params = choose_params(random, suite, in_name, out_name);
+  while (taps_per_sample(&params) * params.out.width * params.out.height > 1e7);
+
+  g_autoptr(GRand) noise = g_rand_new_with_seed(g_rand_int(random));
+  g_autoptr(TxGuardedFrame) in = tx_guarded_frame_new(backend, noise, &params.in);
+  g_autoptr(TxGuardedFrame) out = tx_test_sample(backend, noise, &params, in);
+
+  /* The other back ends have just been held to the bytes of plain C. */
+  double budget = g_str_equal(backend->name, "c") ? 2e5 : 1e4;
+  TxSampleCheck check = {.params = &params,
+                         .in = in->host,
+                         .out = out->host,
+                         .max_samples = 8 + (int)(budget / (taps_per_sample(&params) + 16))};
+  g_autoptr(GError) error = NULL;
+  if (!tx_check_sample(&check, &error)) {
+    g_autofree char *description = tx_describe_sample_params(&params);
+    g_printerr("%s\n  while sampling %s\n", error->message, description);
+    g_test_fail();
+  }
+}
+
+static int n_rounds(void) {
+  const char *rounds = g_getenv("TEXEL_TEST_ROUNDS");
+  return rounds ? (int)strtol(rounds, NULL, 10) : 1;
+}
+
+static void test_suite(const TxBackend *backend, const void *data) {
+  const Suite *suite = data;
+  g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(suite->name));
+  for (int i = 0; i < suite->n_jobs * n_rounds(); i++) {
+    const char *in, *out;
+    choose_formats(random, &in, &out);
+    run_job(backend, random, suite, in, out);
+  }
+}
+
+static void tiny_sizes(GRand *random, TxSampleParams *params) {
+  params->in.width = g_rand_int_range(random, 1, 20);
+  params->in.height = g_rand_int_range(random, 1, 12);
+  params->out.width = g_rand_int_range(random, 5, 20);
+  params->out.height = g_rand_int_range(random, 3, 12);
+}
+
+static void test_every_conversion(const TxBackend *backend, const void *data) {
+  static const Suite suites[] = {{.choose_sizes = tiny_sizes, .choose_matrix = resize},
+                                 {.choose_sizes = tiny_sizes, .choose_matrix = ordinary}};
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  for (int round = 0; round < 2 * n_rounds(); round++)
+    for (int in = 0; in < tx_test_n_formats; in++)
+      for (int out = 0; out < tx_test_n_formats; out++)
+        run_job(backend, random, &suites[round % 2], tx_test_formats[in].name,
+                tx_test_formats[out].name);
+}
+
+int main(int argc, char **argv) {
+  static const Suite suites[] = {
+      {"small/resize", 300, small_sizes, resize},
+      {"small/flip-or-turn", 300, small_sizes, flip_or_turn},
+      {"small/pan-and-zoom", 300, small_sizes, pan_and_zoom},
+      {"small/rotation", 300, small_sizes, rotation},
+      {"small/perspective", 300, small_sizes, perspective},
+      {"small/far-away", 150, small_sizes, far_away},
+      {"small/extreme", 300, small_sizes, extreme},
+      {"tiled/resize", 50, tiled_sizes, resize},
+      {"tiled/flip-or-turn", 40, tiled_sizes, flip_or_turn},
+      {"tiled/pan-and-zoom", 40, tiled_sizes, pan_and_zoom},
+      {"tiled/rotation", 60, tiled_sizes, rotation},
+      {"tiled/perspective", 40, tiled_sizes, perspective},
+      {"longest", 40, longest_sizes, ordinary},
+      {"reducing/resize", 20, reducing_sizes, resize},
+      {"reducing/any", 20, reducing_sizes, ordinary},
+  };
+  g_test_init(&argc, &argv, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(suites); i++) {
+    g_autofree char *path = g_strconcat("/sample/", suites[i].name, NULL);
+    tx_test_add_backends(path, test_suite, &suites[i]);
+  }
+  tx_test_add_backends("/sample/every-conversion", test_every_conversion, NULL);
+  return g_test_run();
+}

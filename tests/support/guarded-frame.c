@@ -1,0 +1,91 @@
+#include "tests/support/guarded-frame.h"
+
+#include "common/cpu.h"
+#include "tests/support/sample-reference.h"
+
+static gboolean is_plain_c(const TxBackend *backend) {
+  return g_str_equal(backend->name, "c");
+}
+
+/* From the least that the back end allows to what its fastest paths may want. */
+static size_t random_alignment(const TxBackend *backend, GRand *random, const TxFormat *format,
+                               int plane) {
+  int step = 1;
+  for (int c = 0; c < format->n_components; c++)
+    if (format->components[c].plane == plane)
+      step = MAX(step, format->components[c].step);
+  size_t least = step == 3 || !g_str_equal(backend->name, "cuda") ? 1 : step;
+  size_t choices[] = {least, 4, 16, 256};
+  return choices[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))];
+}
+
+TxGuardedFrame *tx_guarded_frame_new(const TxBackend *backend, GRand *random,
+                                     const TxFrameInfo *info) {
+  TxGuardedFrame *frame = g_new0(TxGuardedFrame, 1);
+  frame->info = *info;
+  frame->n_planes = tx_format_n_planes(&info->format);
+  for (int p = 0; p < frame->n_planes; p++) {
+    TxPlaneShape shape = {.width = tx_frame_plane_row_bytes(info, p),
+                          .height = tx_frame_plane_rows(info, p),
+                          .alignment = random_alignment(backend, random, &info->format, p)};
+    frame->planes[p] = tx_guarded_plane_new(backend, random, shape);
+    frame->host[p] = frame->planes[p]->host;
+    frame->device[p] = frame->planes[p]->device;
+  }
+  return frame;
+}
+
+void tx_guarded_frame_free(TxGuardedFrame *frame) {
+  for (int p = 0; p < frame->n_planes; p++)
+    tx_guarded_plane_free(frame->planes[p]);
+  g_free(frame);
+}
+
+static void assert_same_as_plain_c(const TxSampleParams *params, const TxGuardedFrame *in,
+                                   const TxGuardedFrame *out) {
+  TxPlane expected[TX_MAX_PLANES] = {0};
+  for (int p = 0; p < out->n_planes; p++) {
+    expected[p] = out->host[p];
+    expected[p].data = g_malloc0(expected[p].pitch * expected[p].height);
+  }
+  unsigned flags = tx_cpu_flags();
+  tx_cpu_set_mask(0);
+  TxSampleJob job;
+  g_assert_true(tx_sample_prepare(&job, params, NULL));
+  tx_sample_bind(&job, in->host, expected);
+  g_assert_true(tx_sample_kernel.run_cpu(&job, 0, NULL));
+  tx_cpu_set_mask(flags);
+  for (int p = 0; p < out->n_planes; p++) {
+    tx_test_assert_rows_equal(out->host[p], expected[p], out->planes[p]->row_bytes);
+    g_free(expected[p].data);
+  }
+}
+
+static void log_with_params(const char *domain, GLogLevelFlags level, const char *message,
+                            void *params) {
+  g_autofree char *description = tx_describe_sample_params(params);
+  g_printerr("%s\n  while sampling %s\n", message, description);
+}
+
+TxGuardedFrame *tx_test_sample(const TxBackend *backend, GRand *random,
+                               const TxSampleParams *params, TxGuardedFrame *in) {
+  TxGuardedFrame *out = tx_guarded_frame_new(backend, random, &params->out);
+  guint handler = g_log_set_handler(NULL, G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, log_with_params,
+                                    (void *)params);
+  for (int p = 0; p < in->n_planes; p++)
+    tx_guarded_plane_put(in->planes[p]);
+
+  g_autoptr(GError) error = NULL;
+  TxSampleJob job;
+  if (!tx_sample_prepare(&job, params, &error))
+    g_error("%s", error->message);
+  tx_sample_bind(&job, in->device, out->device);
+  tx_test_launch(backend, &tx_sample_kernel, &job, g_rand_int_range(random, 0, 4));
+  for (int p = 0; p < out->n_planes; p++)
+    tx_guarded_plane_fetch(out->planes[p]);
+
+  if (!is_plain_c(backend))
+    assert_same_as_plain_c(params, in, out);
+  g_log_remove_handler(NULL, handler);
+  return out;
+}

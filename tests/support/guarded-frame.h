@@ -1,0 +1,24 @@
+/* A frame of guarded planes, and the sampler run on one. Every failure is an assertion. */
+#pragma once
+
+#include "kernels/sample/sample.h"
+#include "tests/support/guarded-plane.h"
+
+typedef struct TxGuardedFrame {
+  TxFrameInfo info;
+  int n_planes;
+  TxGuardedPlane *planes[TX_MAX_PLANES];
+  TxPlane host[TX_MAX_PLANES], device[TX_MAX_PLANES];
+} TxGuardedFrame;
+
+/* Full of noise, unused bits included, with pitches and alignments drawn from `random`. */
+TxGuardedFrame *tx_guarded_frame_new(const TxBackend *backend, GRand *random,
+                                     const TxFrameInfo *info);
+void tx_guarded_frame_free(TxGuardedFrame *frame);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TxGuardedFrame, tx_guarded_frame_free)
+
+/* Samples what `in` holds on the host into a new frame, and checks that the back end has kept
+ * within the pixels and given the same bytes as plain C. */
+TxGuardedFrame *tx_test_sample(const TxBackend *backend, GRand *random,
+                               const TxSampleParams *params, TxGuardedFrame *in);
