@@ -1,0 +1,6 @@
+foreach name : [
+  'geometry',
+]
+  test(name, executable(name, name + '.c', dependencies: support_dep), suite: 'kernels',
+    protocol: 'tap', timeout: 300)
+endforeach
