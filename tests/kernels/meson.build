@@ -1,4 +1,5 @@
 foreach name : [
+  'bits',
   'geometry',
 ]
   test(name, executable(name, name + '.c', dependencies: support_dep), suite: 'kernels',

@@ -1,5 +1,7 @@
 support_lib = static_library('texel-test-support',
   'backends.c',
+  'bits-reference.c',
+  'bitshuffle.c',
   'color-reference.c',
   'formats.c',
   'guarded-frame.c',

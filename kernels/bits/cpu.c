@@ -1,0 +1,229 @@
+/* A tile is a stretch of a band's columns, small enough for the cache. It is turned through
+ * layers: a layer holds the same byte of every column, and so the bits of eight lines. */
+#include "kernels/bits/cpu.h"
+
+#include <string.h>
+
+#include "common/cpu.h"
+#include "common/workers.h"
+#include "config.h"
+#include "kernels/bits/job.h"
+#include "kernels/bits/steps.h"
+
+enum {
+  TILE_COLUMNS = 8 * TX_BITS_PIECE_BYTES,
+  MAX_LAYERS = 8,
+  LAYER_PITCH = TILE_COLUMNS + 64, /* off a power of two, to spread over the cache's sets */
+  TASK_BYTES = 256 << 10,          /* enough to be worth waking a thread */
+};
+
+typedef struct Scratch {
+  TxBitsPiece piece;
+  uint8_t layers[MAX_LAYERS][LAYER_PITCH];
+  uint8_t slices[MAX_LAYERS * TILE_COLUMNS];
+} Scratch;
+
+typedef struct Tile {
+  const TxBitsJob *job;
+  const TxBitsPart *part;
+  const TxBitsSteps *steps;
+  Scratch *scratch;
+  int band;
+  int first, count; /* columns */
+} Tile;
+
+/* Bytes `first` to `first` + `depth` of each of a tile's columns. */
+typedef struct Slice {
+  int first, depth;
+} Slice;
+
+/* `i` counts bits from the least significant; the result counts them in the order of the side. */
+static int in_order(const Tile *tile, TxBitsSide side, int i) {
+  return tile->job->msb_first == side ? 7 - i : i;
+}
+
+static TxBitsGray gray_bit(const Tile *tile, int bit) {
+  return (TxBitsGray){tile->job->threshold, tile->job->invert, 1 << bit};
+}
+
+/* The tile's start in the eight lines of each column's byte `byte`, by bit. NULL where absent. */
+static void find_lines(const Tile *tile, int byte, uint8_t *lines[8]) {
+  uint32_t present = tx_bits_present_lines(tile->part, tile->band, 8 * byte);
+  size_t offset = tile->job->gray == TX_SIDE_LINES ? tile->first : tile->first / 8;
+  for (int i = 0; i < 8; i++)
+    lines[in_order(tile, TX_SIDE_COLUMNS, i)] =
+        present >> i & 1 ? tx_bits_line(tile->part, tile->band, 8 * byte + i) + offset : NULL;
+}
+
+/* After the transposition, line b of the piece has every eighth column, from column b. */
+static void find_eighths(const Tile *tile, uint8_t *eighths[8]) {
+  for (int b = 0; b < 8; b++)
+    eighths[in_order(tile, TX_SIDE_LINES, b)] = (uint8_t *)tile->scratch->piece.lines[b];
+}
+
+static void read_layer(const Tile *tile, int byte, uint8_t *layer) {
+  uint8_t *lines[8], *eighths[8];
+  find_lines(tile, byte, lines);
+  if (tile->job->gray == TX_SIDE_LINES) {
+    memset(layer, 0, tile->count);
+    for (int i = 0; i < 8; i++)
+      if (lines[i])
+        tile->steps->from_gray(lines[i], layer, gray_bit(tile, i), tile->count);
+    return;
+  }
+
+  TxBitsPiece *piece = &tile->scratch->piece;
+  int n = tx_div_up(tile->count, 8);
+  for (int i = 0; i < 8; i++) {
+    if (lines[i])
+      memcpy(piece->lines[i], lines[i], n);
+    else
+      memset(piece->lines[i], 0, n);
+  }
+  tile->steps->transpose(piece, n);
+  find_eighths(tile, eighths);
+  tile->steps->zip(eighths, layer, 8, n);
+}
+
+static void write_layer(const Tile *tile, int byte, uint8_t *layer) {
+  uint8_t *lines[8], *eighths[8];
+  find_lines(tile, byte, lines);
+  if (tile->job->gray == TX_SIDE_LINES) {
+    for (int i = 0; i < 8; i++)
+      if (lines[i])
+        tile->steps->to_gray(lines[i], layer, gray_bit(tile, i), tile->count);
+    return;
+  }
+
+  TxBitsPiece *piece = &tile->scratch->piece;
+  int n = tx_div_up(tile->count, 8);
+  memset(layer + tile->count, 0, 8 * n - tile->count);
+  find_eighths(tile, eighths);
+  tile->steps->unzip(eighths, layer, 8, n);
+  tile->steps->transpose(piece, n);
+  bool last = tile->first + tile->count == tile->part->columns.count;
+  for (int i = 0; i < 8; i++) {
+    if (lines[i])
+      memcpy(lines[i], piece->lines[i], n);
+    if (lines[i] && last)
+      memset(lines[i] + n, 0, tile->part->lines.bytes - tile->first / 8 - n);
+  }
+}
+
+/* Columns from `column` of the tile: their address, and how many lie in one row from there. */
+static uint8_t *find_columns(const Tile *tile, int column, int *count) {
+  const TxBitColumns *columns = &tile->part->columns;
+  uint32_t at = tx_bits_column_position(columns, tile->band, tile->first + column, columns->depth);
+  uint32_t row_left = columns->row_bytes - at % columns->row_bytes;
+  *count = MIN((uint32_t)(tile->count - column), row_left / columns->depth);
+  return tx_bits_column_byte(columns, at);
+}
+
+TX_INLINE void copy_items(uint8_t *to, size_t to_step, const uint8_t *from, size_t from_step,
+                          int size, int n) {
+  for (int x = 0; x < n; x++)
+    memcpy(to + x * to_step, from + x * from_step, size);
+}
+
+static void copy_slices(uint8_t *to, size_t to_step, const uint8_t *from, size_t from_step,
+                        int depth, int n) {
+  /* A memcpy() of a constant size is one move. */
+  if (depth == 8)
+    copy_items(to, to_step, from, from_step, 8, n);
+  else if (depth == 4)
+    copy_items(to, to_step, from, from_step, 4, n);
+  else
+    for (int k = 0; k < depth; k++)
+      copy_items(to + k, to_step, from + k, from_step, 1, n);
+}
+
+/* Moves a slice between the layers and the columns. */
+static void move_slice(const Tile *tile, Slice slice) {
+  int depth = tile->part->columns.depth;
+  bool gray = tile->job->gray == TX_SIDE_COLUMNS, whole = slice.depth == depth;
+  for (int x = 0, n; x < tile->count; x += n) {
+    uint8_t *columns = find_columns(tile, x, &n) + slice.first;
+    uint8_t *joined = whole ? columns : tile->scratch->slices;
+    uint8_t *layers[MAX_LAYERS];
+    for (int k = 0; k < MAX_LAYERS; k++)
+      layers[k] = tile->scratch->layers[k] + x;
+
+    if (gray && tile->job->target == TX_SIDE_COLUMNS) {
+      tile->steps->to_gray(columns, layers[0], gray_bit(tile, 7), n);
+    } else if (gray) {
+      memset(layers[0], 0, n);
+      tile->steps->from_gray(columns, layers[0], gray_bit(tile, 7), n);
+    } else if (tile->job->target == TX_SIDE_COLUMNS) {
+      tile->steps->zip(layers, joined, slice.depth, n);
+      if (!whole)
+        copy_slices(columns, depth, joined, slice.depth, slice.depth, n);
+    } else {
+      if (!whole)
+        copy_slices(joined, slice.depth, columns, depth, slice.depth, n);
+      tile->steps->unzip(layers, joined, slice.depth, n);
+    }
+  }
+}
+
+static void run_tile(const Tile *tile) {
+  int depth = tile->part->columns.depth;
+  for (Slice slice = {0, 0}; slice.first < depth; slice.first += slice.depth) {
+    int left = depth - slice.first;
+    slice.depth = left >= 8 ? 8 : tx_min(left, 4);
+    if (tile->job->target == TX_SIDE_COLUMNS) {
+      for (int k = 0; k < slice.depth; k++)
+        read_layer(tile, slice.first + k, tile->scratch->layers[k]);
+      move_slice(tile, slice);
+    } else {
+      move_slice(tile, slice);
+      for (int k = 0; k < slice.depth; k++)
+        write_layer(tile, slice.first + k, tile->scratch->layers[k]);
+    }
+  }
+}
+
+static const TxBitsSteps *choose_steps(void) {
+#if TX_HAVE_AVX2
+  if (tx_cpu_flags() & TX_CPU_AVX2)
+    return &tx_bits_steps_avx2;
+#endif
+  return &tx_bits_steps_c;
+}
+
+typedef struct Work {
+  const TxBitsJob *job;
+  int n_tasks;
+} Work;
+
+/* A task does an equal share of every part. */
+static void run_task(void *data, int task) {
+  const Work *work = data;
+  Scratch scratch;
+  Tile tile = {.job = work->job, .steps = choose_steps(), .scratch = &scratch};
+  for (int p = 0; p < work->job->n_parts; p++) {
+    tile.part = &work->job->parts[p];
+    int across = tx_div_up(tile.part->columns.count, TILE_COLUMNS);
+    int64_t n_tiles = (int64_t)across * tile.part->n_bands;
+    int end = n_tiles * (task + 1) / work->n_tasks;
+    for (int i = n_tiles * task / work->n_tasks; i < end; i++) {
+      tile.band = i / across;
+      tile.first = i % across * TILE_COLUMNS;
+      tile.count = tx_min(tile.part->columns.count - tile.first, TILE_COLUMNS);
+      run_tile(&tile);
+    }
+  }
+}
+
+gboolean tx_bits_run_cpu(const void *data, int n_threads, GError **error) {
+  const TxBitsJob *job = data;
+  uint64_t bytes = 0;
+  for (int p = 0; p < job->n_parts; p++) {
+    const TxBitsPart *part = &job->parts[p];
+    bytes += (uint64_t)part->n_bands * part->lines.bytes * 8 * part->columns.depth;
+    for (int i = 0; i < part->leftover; i++)
+      tx_bits_copy_leftover(part, job->target, i);
+  }
+  Work work = {job, bytes / TASK_BYTES + 1};
+  tx_workers_run(n_threads, work.n_tasks, run_task, &work);
+  return TRUE;
+}

@@ -1,0 +1,42 @@
+/* The inner loops of the CPU back end, one table for each instruction set. They touch exactly the
+ * `n` items that they are given, and no two of their arrays overlap. */
+#pragma once
+
+#include "common/portable.h"
+
+/* The bytes of each line that the CPU takes at a time. */
+#define TX_BITS_PIECE_BYTES 256
+
+typedef struct TxBitsPiece {
+  _Alignas(32) uint32_t lines[8][TX_BITS_PIECE_BYTES / 4];
+} TxBitsPiece;
+
+/* A pixel stands for a 1 if (pixel >= threshold) != invert. */
+typedef struct TxBitsGray {
+  uint8_t threshold;
+  bool invert;
+  uint8_t bit; /* as a mask */
+} TxBitsGray;
+
+typedef struct TxBitsSteps {
+  /* tx_transpose_bits() on the first n bytes of the lines, and maybe on more. */
+  void (*transpose)(TxBitsPiece *piece, int n);
+  /* joined[ways * x + k] = parts[k][x] and the reverse, for 1, 2, 3, 4 or 8 ways. */
+  void (*zip)(uint8_t *const *parts, uint8_t *joined, int ways, int n);
+  void (*unzip)(uint8_t *const *parts, const uint8_t *joined, int ways, int n);
+  /* Sets the bit in bytes[x] where pixels[x] stands for a 1. */
+  void (*from_gray)(const uint8_t *pixels, uint8_t *bytes, TxBitsGray gray, int n);
+  /* Makes pixels[x] 0 or 255 from the bit in bytes[x]. */
+  void (*to_gray)(uint8_t *pixels, const uint8_t *bytes, TxBitsGray gray, int n);
+} TxBitsSteps;
+
+extern const TxBitsSteps tx_bits_steps_c;
+extern const TxBitsSteps tx_bits_steps_avx2;
+
+/* Calls an inline function with `ways` as a constant, so that its loops unroll. */
+#define TX_BITS_FOR_WAYS(function, parts, joined, ways, n)                                         \
+  ((ways) == 8   ? function(parts, joined, 8, n)                                                   \
+   : (ways) == 4 ? function(parts, joined, 4, n)                                                   \
+   : (ways) == 3 ? function(parts, joined, 3, n)                                                   \
+   : (ways) == 2 ? function(parts, joined, 2, n)                                                   \
+                 : function(parts, joined, 1, n))
