@@ -1,9 +1,12 @@
 /* A tile's lines go between memory and registers, a word per thread and line, so that a warp
  * touches 128 bytes in a row. Its columns go through shared memory, in 16-byte chunks. */
+#include <type_traits>
+
 #include "kernels/bits/job.h"
 #include "kernels/bits/transpose.h"
 
 #define DEVICE static __device__ __forceinline__
+#define KEEP_ROLLED _Pragma("unroll 1")
 
 extern __shared__ uint4 dynamic_shared[];
 
@@ -11,15 +14,14 @@ extern __shared__ uint4 dynamic_shared[];
 struct Tile {
   const TxBitsJob &job;
   const TxBitsPart &part;
+  int index;
   int thread, n_threads;
   int band;
-  int first_strip;  /* of the tile */
-  int lane;         /* the thread's first strip, counted from there */
-  int first_byte;   /* of the tile's slice of a column */
-  int byte;         /* the thread's first of up to four, counted from there */
-  uint32_t present; /* of the thread's lines */
+  int first_strip; /* of the tile */
+  int lane;        /* the thread's first strip, counted from there */
+  int first_byte;  /* of the tile's slice of a column */
+  int byte;        /* the thread's first of up to four, counted from there */
   uint8_t *shared;
-  bool first, exists; /* the last block of a part can have threads to spare */
 };
 
 /* For n < 2^31. */
@@ -29,34 +31,27 @@ DEVICE uint32_t divide(uint32_t n, TxDivisor divisor) {
 
 DEVICE Tile find_tile(const TxBitsJob &job) {
   int p = 0, block = blockIdx.x;
-  while (block >= job.end_blocks[p])
-    p++;
-  if (p > 0)
-    block -= job.end_blocks[p - 1];
+  TX_UNROLL
+  for (int next = 1; next < TX_BITS_MAX_PARTS; next++)
+    p += block >= job.first_blocks[next];
 
-  const TxBitsPart &part = job.parts[p];
-  const TxBitsTiling &tiling = part.tiling;
-  uint32_t index =
-      block * (blockDim.x >> tiling.log2_threads) + (threadIdx.x >> tiling.log2_threads);
-  uint32_t stack = divide(index, tiling.n_slices);
-
-  Tile tile = {job, part};
+  Tile tile = {job, job.parts[p]};
+  const TxBitsTiling &tiling = tile.part.tiling;
+  tile.index = (block - job.first_blocks[p]) * (blockDim.x >> tiling.log2_threads) +
+               (threadIdx.x >> tiling.log2_threads);
   tile.n_threads = 1 << tiling.log2_threads;
   tile.thread = threadIdx.x & (tile.n_threads - 1);
-  tile.band = divide(stack, tiling.tiles_across);
-  tile.first_strip =
-      (stack - tile.band * tiling.tiles_across.value) * tx_bits_lane_strips(part.columns.depth)
-      << tiling.log2_lanes;
+
+  int slice = divide(tile.index, tiling.tiles_across);
+  tile.first_strip = (tile.index - slice * tiling.tiles_across.value) * tiling.strips;
   tile.lane = tile.thread & ((1 << tiling.log2_lanes) - 1);
-  tile.first_byte = (index - stack * tiling.n_slices.value) * tiling.slice_bytes;
+  tile.band = divide(slice, tiling.n_slices);
+  slice -= tile.band * tiling.n_slices.value;
+  /* The last slice steps back to end with the column, and so does some bytes twice. */
+  tile.first_byte = min(slice * tiling.slice_bytes, tile.part.columns.depth - tiling.slice_bytes);
   tile.byte = 4 * (tile.thread >> tiling.log2_lanes);
   tile.shared =
       (uint8_t *)dynamic_shared + (threadIdx.x - tile.thread) * TX_BITS_THREAD_SHARED_BYTES;
-  tile.first = index == 0;
-  tile.exists = tile.band < part.n_bands;
-  tile.present = 0;
-  if (tile.exists && tile.first_byte + tile.byte < part.columns.depth)
-    tile.present = tx_bits_present_lines(&part, tile.band, 8 * (tile.first_byte + tile.byte));
   return tile;
 }
 
@@ -67,144 +62,125 @@ DEVICE uint8_t *in_shared(const Tile &tile, uint32_t offset) {
 
 /* ---- Columns, between memory and shared memory */
 
-/* The tile's columns in memory: `size` bytes from byte `start` of a stream in rows of `run`, of
- * which only the first `used` bytes belong to the tile. */
-struct Stream {
-  uint8_t *data;
-  uint32_t start, size;
-  TxDivisor run;
-  uint32_t used;
-  ptrdiff_t gap; /* between two rows */
-};
-
-template <typename Chunk> DEVICE void put_chunk(uint8_t *shared, const Chunk &chunk) {
-  if constexpr (sizeof(Chunk) == 1) {
-    *shared = chunk;
-  } else {
-    TX_UNROLL
-    for (unsigned i = 0; i < sizeof(Chunk) / 4; i++)
-      ((uint32_t *)shared)[i] = ((const uint32_t *)&chunk)[i];
-  }
+/* The padding leaves shared memory aligned to words only. */
+template <typename Chunk> DEVICE void copy_chunk(void *to, const void *from) {
+  using Item = typename std::conditional<sizeof(Chunk) == 1, uint8_t, uint32_t>::type;
+  TX_UNROLL
+  for (unsigned i = 0; i < sizeof(Chunk) / sizeof(Item); i++)
+    ((Item *)to)[i] = ((const Item *)from)[i];
 }
 
-template <typename Chunk> DEVICE Chunk get_chunk(const uint8_t *shared) {
-  Chunk chunk;
-  if constexpr (sizeof(Chunk) == 1) {
-    chunk = *shared;
-  } else {
-    TX_UNROLL
-    for (unsigned i = 0; i < sizeof(Chunk) / 4; i++)
-      ((uint32_t *)&chunk)[i] = ((const uint32_t *)shared)[i];
-  }
-  return chunk;
-}
-
-/* Moves bytes [from, to) of the stream, with several loads in flight. */
-template <TxBitsSide Target, typename Chunk, int Batch>
-DEVICE void move_chunks(const Tile &tile, const Stream &stream, uint32_t from, uint32_t to) {
+/* Moves bytes [from, to) of the tile's columns, which begin at `start` of their stream. */
+template <TxBitsSide Target, typename Chunk>
+DEVICE void move_chunks(const Tile &tile, uint32_t start, uint32_t from, uint32_t to) {
+  constexpr int IN_FLIGHT = 8;
+  const TxBitsTiling &tiling = tile.part.tiling;
+  uint8_t *data = tile.part.columns.data + tile.first_byte;
   uint32_t step = tile.n_threads * sizeof(Chunk);
-#pragma unroll 1
-  for (uint32_t first = from + tile.thread * sizeof(Chunk); first < to; first += Batch * step) {
-    Chunk chunks[Batch];
+  KEEP_ROLLED
+  for (from += tile.thread * sizeof(Chunk); from < to; from += IN_FLIGHT * step) {
+    Chunk chunks[IN_FLIGHT], *addresses[IN_FLIGHT];
+    uint8_t *shared[IN_FLIGHT];
     TX_UNROLL
-    for (int i = 0; i < Batch; i++) {
-      uint32_t offset = first + i * step, at = stream.start + offset;
-      uint32_t row = divide(at, stream.run);
-      bool inside = offset < to && at - row * stream.run.value < stream.used;
-      Chunk *chunk = (Chunk *)(stream.data + at + row * stream.gap);
+    for (int i = 0; i < IN_FLIGHT; i++) {
+      /* Past the end, a thread moves its first chunk again, which costs less than a branch. */
+      uint32_t offset = from + i * step < to ? from + i * step : from, at = start + offset;
+      addresses[i] = (Chunk *)(data + at + (size_t)divide(at, tiling.run) * tiling.gap);
+      shared[i] = in_shared(tile, offset);
       if (Target == TX_SIDE_LINES)
-        chunks[i] = inside ? __ldg(chunk) : Chunk();
-      else if (inside)
-        *chunk = get_chunk<Chunk>(in_shared(tile, offset));
+        chunks[i] = __ldg(addresses[i]);
+      else
+        copy_chunk<Chunk>(&chunks[i], shared[i]);
     }
     TX_UNROLL
-    for (int i = 0; i < Batch; i++)
-      if (Target == TX_SIDE_LINES && first + i * step < to)
-        put_chunk(in_shared(tile, first + i * step), chunks[i]);
+    for (int i = 0; i < IN_FLIGHT; i++) {
+      if (Target == TX_SIDE_LINES)
+        copy_chunk<Chunk>(shared[i], &chunks[i]);
+      else if (from + i * step < to)
+        *addresses[i] = chunks[i];
+    }
   }
 }
 
-template <TxBitsSide Target> DEVICE Stream find_stream(const Tile &tile, int strip_columns) {
+template <TxBitsSide Target> DEVICE void move_columns(const Tile &tile, int strip_columns) {
   const TxBitColumns &columns = tile.part.columns;
   const TxBitsTiling &tiling = tile.part.tiling;
-  int tile_strips = tx_bits_lane_strips(columns.depth) << tiling.log2_lanes;
-  int first = min(tile.first_strip, tx_div_up(columns.count, strip_columns)) * strip_columns;
-  int count = tile.exists ? tx_clamp(columns.count - first, 0, tile_strips * strip_columns) : 0;
-  uint32_t at = tx_bits_column_position(&columns, tile.band, first, tiling.slice_bytes);
-  uint32_t row = divide(at, tiling.run);
-  bool sliced = tiling.n_slices.value > 1;
-  size_t pitch = sliced ? columns.depth : columns.pitch;
+  int64_t left = columns.count - (int64_t)tile.first_strip * strip_columns;
+  if (left <= 0)
+    return;
+  uint32_t size = min((int)left, tiling.strips * strip_columns) * tiling.slice_bytes;
+  uint32_t start =
+      tx_bits_column_position(&columns, tile.band, columns.count - left, tiling.slice_bytes);
 
-  Stream stream;
-  stream.data = columns.data + row * pitch + tile.first_byte;
-  stream.start = at - row * tiling.run.value;
-  stream.size = count * tiling.slice_bytes;
-  stream.run = tiling.run;
-  stream.used =
-      sliced ? min(tiling.slice_bytes, columns.depth - tile.first_byte) : tiling.run.value;
-  stream.gap = pitch - tiling.run.value;
-  if (Target == TX_SIDE_LINES && sliced &&
-      !tx_bits_present_lines(&tile.part, tile.band, 8 * tile.first_byte))
-    stream.size = 0;
-  return stream;
-}
-
-/* Takes the widest chunks that are aligned and that no end of a row cuts. */
-template <TxBitsSide Target> DEVICE void move_columns(const Tile &tile, int strip_columns) {
-  Stream stream = find_stream<Target>(tile, strip_columns);
-  uint32_t misaligned = (uintptr_t)stream.data + stream.start;
-  if (stream.start + stream.size > stream.used)
-    misaligned |= stream.start | stream.run.value | stream.used | stream.gap;
-
-  uint32_t done = 0;
-  if (misaligned % 16 == 0)
-    move_chunks<Target, uint4, 8>(tile, stream, 0, done = stream.size & ~15);
-  else if (misaligned % 8 == 0)
-    move_chunks<Target, uint2, 8>(tile, stream, 0, done = stream.size & ~7);
-  else if (misaligned % 4 == 0)
-    move_chunks<Target, uint32_t, 8>(tile, stream, 0, done = stream.size & ~3);
-  move_chunks<Target, uint8_t, 8>(tile, stream, done, stream.size);
+  uint32_t bulk = tiling.chunk_bytes < 4 ? 0 : size & -tiling.chunk_bytes;
+  if (tiling.chunk_bytes == 16)
+    move_chunks<Target, uint4>(tile, start, 0, bulk);
+  else if (tiling.chunk_bytes == 8)
+    move_chunks<Target, uint2>(tile, start, 0, bulk);
+  else
+    move_chunks<Target, uint32_t>(tile, start, 0, bulk);
+  move_chunks<Target, uint8_t>(tile, start, bulk, size);
 }
 
 /* ---- Lines, between memory and registers */
 
+DEVICE int first_line(const Tile &tile) {
+  return 8 * (tile.first_byte + tile.byte);
+}
+
+DEVICE uint32_t present_lines(const Tile &tile) {
+  return tx_bits_present_lines(&tile.part, tile.band, first_line(tile));
+}
+
+/* Moves the first `bytes` of a word, one by one, with `step` between them in memory. */
+template <bool Load> DEVICE void move_bytes(uint8_t *memory, int step, int bytes, uint32_t &word) {
+  if (Load)
+    word = 0;
+  TX_UNROLL
+  for (int b = 0; b < 4; b++) {
+    if (b < bytes && Load)
+      word |= (uint32_t)memory[b * step] << 8 * b;
+    else if (b < bytes)
+      memory[b * step] = word >> 8 * b;
+  }
+}
+
+template <bool Load, bool Bytewise, int N>
+DEVICE void move_words(uint8_t *first, uint32_t pitch, uint32_t present, int bytes,
+                       uint32_t (&words)[N]) {
+  uint32_t line = 0;
+  TX_UNROLL
+  for (int i = 0; i < N; i++) {
+    uint8_t *at = first + (size_t)line * pitch;
+    bool is_present = present >> i & 1;
+    if (Bytewise)
+      move_bytes<Load>(at, 1, is_present ? bytes : 0, words[i]);
+    else if (Load)
+      words[i] = is_present ? __ldg((const uint32_t *)at) : 0;
+    else if (is_present)
+      *(uint32_t *)at = words[i];
+    line += is_present;
+  }
+}
+
 /* Moves one strip's word of each of the thread's lines. Absent lines and bytes load as zeros. */
 template <TxBitsSide Target, int N>
 DEVICE void move_lines(const Tile &tile, uint32_t strip, uint32_t (&words)[N]) {
-  const TxBitLines &lines = tile.part.lines;
-  uint8_t *at = tx_bits_line(&tile.part, tile.band, 8 * (tile.first_byte + tile.byte)) + 4 * strip;
-  int bytes = lines.bytes - 4 * strip;
-  if (Target == TX_SIDE_COLUMNS) {
-    TX_UNROLL
-    for (int i = 0; i < N; i++)
-      words[i] = 0;
-  }
+  constexpr bool load = Target == TX_SIDE_COLUMNS;
+  constexpr uint32_t all = ~0u >> (32 - N);
+  uint8_t *first = tx_bits_line(&tile.part, tile.band, first_line(tile)) + 4 * strip;
+  uint32_t pitch = tile.part.lines.pitch, present = present_lines(tile);
+  int bytes = tile.part.lines.bytes - 4 * strip;
+  bool whole = bytes >= 4 && ((uintptr_t)first | pitch) % 4 == 0;
 
-  if (bytes >= 4 && ((uintptr_t)at | lines.pitch) % 4 == 0) {
-    TX_UNROLL
-    for (int i = 0; i < N; i++) {
-      if (!(tile.present >> i & 1))
-        continue;
-      if (Target == TX_SIDE_LINES)
-        *(uint32_t *)at = words[i];
-      else
-        words[i] = __ldg((const uint32_t *)at);
-      at += lines.pitch;
-    }
-  } else if (bytes > 0) {
-    TX_UNROLL
-    for (int i = 0; i < N; i++) {
-      bool present = tile.present >> i & 1;
-      TX_UNROLL
-      for (int b = 0; b < 4; b++) {
-        if (Target == TX_SIDE_COLUMNS)
-          words[i] |= (uint32_t)(present && b < bytes ? __ldg(at + b) : 0) << 8 * b;
-        else if (present && b < bytes)
-          at[b] = words[i] >> 8 * b;
-      }
-      at += present ? lines.pitch : 0;
-    }
-  }
+  if (whole && present == all)
+    move_words<load, false>(first, pitch, all, 4, words);
+  else if (bytes <= 0 || !present)
+    move_words<load, false>(first, pitch, 0, 0, words);
+  else if (whole)
+    move_words<load, false>(first, pitch, present, 4, words);
+  else
+    move_words<load, true>(first, pitch, present, bytes, words);
 }
 
 /* ---- Within registers */
@@ -249,20 +225,6 @@ DEVICE uint32_t to_gray(const TxBitsJob &job, uint32_t top_bits) {
 
 /* ---- Columns, between registers and shared memory */
 
-/* Moves `bytes` bytes of a word, one by one, with `step` between them. */
-template <TxBitsSide Target>
-DEVICE void stage_bytes(uint8_t *shared, int step, int bytes, uint32_t &word) {
-  if (Target == TX_SIDE_LINES)
-    word = 0;
-  TX_UNROLL
-  for (int b = 0; b < 4; b++) {
-    if (b < bytes && Target == TX_SIDE_LINES)
-      word |= (uint32_t)shared[b * step] << 8 * b;
-    else if (b < bytes)
-      shared[b * step] = word >> 8 * b;
-  }
-}
-
 /* Byte j of words[8 * k + b] is the thread's byte k of column 8 * j + b of the strip. Taken in the
  * order of the columns, four of these words transpose into four words of shared memory. */
 template <TxBitsSide Target, int Depth, bool WholeWords>
@@ -285,7 +247,7 @@ DEVICE void stage_words(const Tile &tile, int strip, uint32_t (&words)[8 * Depth
     for (int j = 0; j < 4; j++) {
       uint8_t *at = shared + (8 * j + first / Depth) * slice + first % Depth;
       if (!WholeWords)
-        stage_bytes<Target>(at, 1, slice - tile.byte, quad[j]);
+        move_bytes<Target == TX_SIDE_LINES>(at, 1, slice - tile.byte, quad[j]);
       else if (Target == TX_SIDE_LINES)
         quad[j] = *(const uint32_t *)at;
       else
@@ -308,7 +270,8 @@ DEVICE void stage_strip(const Tile &tile, int strip, uint32_t (&words)[8 * Depth
     uint8_t *shared = in_shared(tile, strip * 4 * slice) + tile.byte;
     TX_UNROLL
     for (int k = 0; k < Depth; k++)
-      stage_bytes<Target>(shared + k, slice, tile.byte + k < slice ? 4 : 0, words[8 * k + 7]);
+      move_bytes<Target == TX_SIDE_LINES>(shared + k, slice, tile.byte + k < slice ? 4 : 0,
+                                          words[8 * k + 7]);
   } else if (Depth < 4 || slice % 4 == 0) {
     stage_words<Target, Depth, true>(tile, strip, words);
   } else {
@@ -332,7 +295,7 @@ template <int Depth, bool GrayLines> DEVICE void lines_to_shared(const Tile &til
     if (GrayLines) {
       TX_UNROLL
       for (int i = 0; i < N; i++)
-        words[i] = tile.present >> i & 1 ? from_gray(tile.job, words[i]) : 0;
+        words[i] = present_lines(tile) >> i & 1 ? from_gray(tile.job, words[i]) : 0;
     } else {
       order_bits(tile, TX_SIDE_LINES, words);
     }
@@ -349,7 +312,7 @@ template <int Depth, bool GrayLines> DEVICE void lines_to_shared(const Tile &til
 
 template <int Depth, bool GrayLines> DEVICE void shared_to_lines(const Tile &tile) {
   constexpr int N = 8 * Depth, n_strips = 4 / Depth;
-#pragma unroll 1
+  KEEP_ROLLED
   for (int s = 0; s < n_strips; s++) {
     int strip = tile.lane + (s << tile.part.tiling.log2_lanes);
     uint32_t words[N] = {};
@@ -383,7 +346,7 @@ template <int Depth, bool GrayLines> DEVICE void shared_to_lines(const Tile &til
 template <TxBitsSide Target, int Depth, bool GrayLines> DEVICE void transpose(const Tile &tile) {
   if (Target == TX_SIDE_COLUMNS)
     lines_to_shared<Depth, GrayLines>(tile);
-  else if (tile.present)
+  else
     shared_to_lines<Depth, GrayLines>(tile);
 }
 
@@ -396,6 +359,8 @@ DEVICE void wait_for_tile(const Tile &tile) {
 
 template <TxBitsSide Target, bool GrayLines> DEVICE void run(const TxBitsJob &job) {
   Tile tile = find_tile(job);
+  if (tile.index >= tile.part.tiling.n_tiles)
+    return;
   if (Target == TX_SIDE_LINES) {
     move_columns<Target>(tile, GrayLines ? 4 : 32);
     wait_for_tile(tile);
@@ -415,18 +380,15 @@ template <TxBitsSide Target, bool GrayLines> DEVICE void run(const TxBitsJob &jo
     wait_for_tile(tile);
     move_columns<Target>(tile, GrayLines ? 4 : 32);
   }
-  if (!GrayLines && tile.first) {
-#pragma unroll 1
+  if (!GrayLines && tile.index == 0) {
+    KEEP_ROLLED
     for (int i = tile.thread; i < tile.part.leftover; i += tile.n_threads)
       tx_bits_copy_leftover(&tile.part, Target, i);
   }
 }
 
-#ifndef MIN_BLOCKS
-#define MIN_BLOCKS 4
-#endif
 #define KERNEL(name, target, gray_lines)                                                           \
-  extern "C" __global__ void __launch_bounds__(TX_BITS_MAX_BLOCK_THREADS, MIN_BLOCKS)              \
+  extern "C" __global__ void __launch_bounds__(TX_BITS_MAX_BLOCK_THREADS, 4)                       \
       name(const __grid_constant__ TxBitsJob job) {                                                \
     run<target, gray_lines>(job);                                                                  \
   }

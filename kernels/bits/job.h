@@ -29,30 +29,35 @@ typedef struct TxDivisor {
 /* How a GPU cuts bands into tiles. A strip is the columns that one 32-bit word of a line crosses,
  * and a slice is the bytes of a column that one tile holds. */
 typedef struct TxBitsTiling {
+  int n_tiles;
+  TxDivisor tiles_across, n_slices;
   int log2_threads; /* that work on a tile */
   int log2_lanes;   /* how many of them lie side by side along a line */
+  int strips;       /* of a tile */
   int slice_bytes;
-  TxDivisor n_slices, tiles_across;
-  TxDivisor run;  /* the columns' row_bytes, or slice_bytes where there are several slices */
-  TxDivisor span; /* bytes of shared memory between two words of padding */
+  /* The slices of all columns are a stream with a `gap` in memory after every `run` bytes. */
+  TxDivisor run;
+  uint32_t gap;
+  int chunk_bytes; /* the most that is aligned everywhere in that stream */
+  TxDivisor span;  /* bytes of shared memory between two words of padding */
 } TxBitsTiling;
 
 /* Line i of band b starts at data + b * band_pitch + i * pitch, not counting absent lines. Those
  * are not stored, and count as zeros. */
 typedef struct TxBitLines {
   uint8_t *data;
+  size_t band_pitch;
+  uint32_t pitch;
   uint32_t bytes; /* of a line; bits past the last column are written as zeros */
   int missing;    /* how many of the last band's last lines are absent */
-  size_t pitch, band_pitch;
-  uint64_t mask; /* which of a band's first 64 lines are present */
+  uint64_t mask;  /* which of a band's first 64 lines are present */
 } TxBitLines;
 
 /* The columns of all bands follow one another, from byte `start` of a stream that is broken into
  * rows. */
 typedef struct TxBitColumns {
   uint8_t *data;
-  size_t pitch;
-  uint32_t row_bytes, start;
+  uint32_t pitch, row_bytes, start;
   int count; /* in a band */
   int depth; /* bytes of a column */
 } TxBitColumns;
@@ -72,7 +77,7 @@ typedef enum TxBitsSide {
 } TxBitsSide;
 
 typedef struct TxBitsJob {
-  int end_blocks[TX_BITS_MAX_PARTS]; /* on a GPU, where each part's thread blocks end */
+  int first_blocks[TX_BITS_MAX_PARTS]; /* of each part, on a GPU; the grid's end after the last */
   int n_parts;
   TxBitsSide target;
   TxBitsSide msb_first;
@@ -83,11 +88,6 @@ typedef struct TxBitsJob {
   bool invert;
   TxBitsPart parts[TX_BITS_MAX_PARTS];
 } TxBitsJob;
-
-/* A GPU thread takes 32 lines of a strip, or several strips if columns are shorter than that. */
-TX_INLINE int tx_bits_lane_strips(int depth) {
-  return depth == 1 ? 4 : depth == 2 ? 2 : 1;
-}
 
 /* Bit i tells whether line first + i of the band is present. `first` is a multiple of 8. */
 TX_INLINE uint32_t tx_bits_present_lines(const TxBitsPart *part, int band, int first) {
@@ -104,7 +104,7 @@ TX_INLINE uint8_t *tx_bits_line(const TxBitsPart *part, int band, int first) {
 #else
   int index = first - __builtin_popcountll(absent);
 #endif
-  return part->lines.data + band * part->lines.band_pitch + index * part->lines.pitch;
+  return part->lines.data + band * part->lines.band_pitch + (size_t)index * part->lines.pitch;
 }
 
 /* Where a column of a band starts in the columns' stream, if each has `depth` bytes. */
@@ -114,7 +114,7 @@ TX_INLINE uint32_t tx_bits_column_position(const TxBitColumns *columns, int band
 }
 
 TX_INLINE uint8_t *tx_bits_column_byte(const TxBitColumns *columns, uint32_t position) {
-  return columns->data + position / columns->row_bytes * columns->pitch +
+  return columns->data + (size_t)(position / columns->row_bytes) * columns->pitch +
          position % columns->row_bytes;
 }
 

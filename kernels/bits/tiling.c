@@ -2,12 +2,12 @@
 
 #include "kernels/bits/job.h"
 
-#ifndef LOG2_MAX_LANES
-#define LOG2_MAX_LANES 5
-#define LOG2_MIN_LANES 5
-#define LOG2_BLOCK_THREADS 7
-#define LOG2_MAX_THREADS 8
-#endif
+enum {
+  LOG2_MAX_LANES = 5,
+  LOG2_MIN_LANES = 5,
+  LOG2_BLOCK_THREADS = 7,
+  LOG2_MAX_THREADS = 8,
+};
 
 extern const unsigned char tx_bits_fatbin[];
 
@@ -21,33 +21,55 @@ static TxDivisor divisor(uint32_t value) {
   return (TxDivisor){value, (((UINT64_C(1) << shift) - value) << 32) / value + 1, shift};
 }
 
-static TxBitsTiling tile_part(const TxBitsJob *job, const TxBitsPart *part) {
+static int strip_columns(const TxBitsJob *job) {
+  return job->gray == TX_SIDE_LINES ? 4 : 32;
+}
+
+/* A thread takes 32 lines of a strip, or several strips if a band has fewer lines. */
+static void choose_tiles(const TxBitsJob *job, const TxBitsPart *part, TxBitsTiling *tiling) {
   int depth = part->columns.depth;
-  int strip_columns = job->gray == TX_SIDE_LINES ? 4 : 32;
   /* Zeros are written up to the end of a line, but only its columns are read. */
   int n_strips = job->target == TX_SIDE_LINES ? (int)((part->lines.bytes + 3) / 4)
-                                              : tx_div_up(part->columns.count, strip_columns);
-  int lane_strips = tx_bits_lane_strips(depth);
+                                              : tx_div_up(part->columns.count, strip_columns(job));
+  int lane_strips = tx_max(4 / depth, 1);
   int n_lanes = tx_max(tx_div_up(n_strips, lane_strips), 1);
-
   int log2_stack = tx_min(log2_up(tx_div_up(depth, 4)), LOG2_MAX_THREADS - LOG2_MIN_LANES);
-  int log2_lanes = tx_min(log2_up(n_lanes), tx_min(LOG2_MAX_LANES, LOG2_MAX_THREADS - log2_stack));
-  int slice_bytes = tx_min(depth, 4 << log2_stack);
 
-  /* Padding between strips spreads a warp over the banks. It must not cut a 16-byte chunk. */
-  int span = strip_columns * slice_bytes;
+  tiling->log2_lanes =
+      tx_min(log2_up(n_lanes), tx_min(LOG2_MAX_LANES, LOG2_MAX_THREADS - log2_stack));
+  tiling->log2_threads = tiling->log2_lanes + log2_stack;
+  tiling->strips = lane_strips << tiling->log2_lanes;
+  tiling->slice_bytes = tx_min(depth, 4 << log2_stack);
+  tiling->tiles_across = divisor(tx_div_up(n_lanes, 1 << tiling->log2_lanes));
+  tiling->n_slices = divisor(tx_div_up(depth, tiling->slice_bytes));
+
+  int n_slices = part->n_bands * tiling->n_slices.value;
+  if (job->target == TX_SIDE_LINES) /* nothing comes of those that hold only missing lines */
+    n_slices -=
+        tiling->n_slices.value - tx_div_up(depth - part->lines.missing / 8, tiling->slice_bytes);
+  tiling->n_tiles = n_slices * tiling->tiles_across.value;
+}
+
+static void choose_chunks(const TxBitsJob *job, const TxBitsPart *part, TxBitsTiling *tiling) {
+  const TxBitColumns *columns = &part->columns;
+  bool sliced = tiling->slice_bytes < columns->depth;
+  uint32_t run = sliced ? (uint32_t)tiling->slice_bytes : columns->row_bytes;
+  uint32_t pitch = sliced ? (uint32_t)columns->depth : columns->pitch;
+  tiling->run = divisor(run);
+  tiling->gap = pitch - run;
+
+  /* Where a band is one run, a chunk cannot straddle two. */
+  uint32_t band_bytes = (uint32_t)columns->count * tiling->slice_bytes;
+  uintptr_t offsets = (uintptr_t)columns->data | columns->start | pitch | 16;
+  if (band_bytes != run || columns->start % run != 0)
+    offsets |= run | (part->n_bands > 1 ? band_bytes : 0);
+  tiling->chunk_bytes = offsets & -offsets;
+
+  /* Padding between strips spreads a warp over the banks. It must not cut a chunk. */
+  int span = strip_columns(job) * tiling->slice_bytes;
   while (span < 96 || span % 16 != 0)
     span *= 2;
-
-  return (TxBitsTiling){
-      .log2_threads = log2_lanes + log2_stack,
-      .log2_lanes = log2_lanes,
-      .slice_bytes = slice_bytes,
-      .n_slices = divisor(tx_div_up(depth, slice_bytes)),
-      .tiles_across = divisor(tx_div_up(n_lanes, 1 << log2_lanes)),
-      .run = divisor(slice_bytes < depth ? (uint32_t)slice_bytes : part->columns.row_bytes),
-      .span = divisor(span),
-  };
+  tiling->span = divisor(span);
 }
 
 static const TxCudaFunction *choose_function(const TxBitsJob *job) {
@@ -62,16 +84,18 @@ TxCudaLaunch tx_bits_plan_cuda(void *data, const TxGpuInfo *gpu) {
   TxBitsJob *job = data;
   int log2_threads = LOG2_BLOCK_THREADS;
   for (int p = 0; p < job->n_parts; p++) {
-    job->parts[p].tiling = tile_part(job, &job->parts[p]);
-    log2_threads = tx_max(log2_threads, job->parts[p].tiling.log2_threads);
+    TxBitsPart *part = &job->parts[p];
+    choose_tiles(job, part, &part->tiling);
+    choose_chunks(job, part, &part->tiling);
+    log2_threads = tx_max(log2_threads, part->tiling.log2_threads);
   }
 
   int n_blocks = 0;
-  for (int p = 0; p < job->n_parts; p++) {
+  for (int p = 0; p < TX_BITS_MAX_PARTS; p++) {
     const TxBitsTiling *tiling = &job->parts[p].tiling;
-    int n_tiles = job->parts[p].n_bands * tiling->tiles_across.value * tiling->n_slices.value;
-    n_blocks += tx_div_up(n_tiles, 1 << (log2_threads - tiling->log2_threads));
-    job->end_blocks[p] = n_blocks;
+    job->first_blocks[p] = n_blocks;
+    if (p < job->n_parts)
+      n_blocks += tx_div_up(tiling->n_tiles, 1 << (log2_threads - tiling->log2_threads));
   }
   return (TxCudaLaunch){
       .function = choose_function(job),
