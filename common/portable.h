@@ -5,10 +5,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* TX_OUTLINE is for long code that would bloat every kernel it is inlined into. */
 #ifdef __CUDACC__
 #define TX_INLINE static __host__ __device__ __forceinline__
+#define TX_OUTLINE inline __host__ __device__ __noinline__
 #else
 #define TX_INLINE static inline __attribute__((always_inline))
+#define TX_OUTLINE static inline
 #endif
 
 /* Before a loop with a constant count, whose arrays must stay in registers on a GPU. */

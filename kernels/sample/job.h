@@ -1,8 +1,120 @@
-/* One frame's sampling work, as the kernels see it. */
+/* One frame's sampling work, as the kernels see it. tx_sample_prepare() fills it.
+ *
+ * The input is a few sources: planes of pixels of one layout. The output is a few parts: grids of
+ * samples, each of which is mapped into the picture, filtered and stored on its own. */
 #pragma once
 
 #include "common/plane.h"
+#include "kernels/sample/pixel.h"
+#include "kernels/sample/settings.h"
+#include "kernels/sample/warp.h"
+
+/* Pixels with 32 fractional bits. */
+typedef int64_t TxFixed;
+#define TX_FIXED_ONE (INT64_C(1) << 32)
+#define TX_FIXED_HALF (INT64_C(1) << 31)
+
+/* Each method has one definition of its arithmetic, which every back end follows to the bit. */
+typedef enum TxMethod {
+  TX_METHOD_DIRECT,    /* nearest or linear; part i resamples source i into target i (taps.h) */
+  TX_METHOD_CONVERT,   /* nearest or linear, then a mix (taps.h, mix.h) */
+  TX_METHOD_WIDE,      /* more than two taps an axis, then a mix (wide.h, mix.h) */
+  TX_METHOD_SEPARABLE, /* the same sums, where u and v each follow one axis of the output */
+} TxMethod;
+
+/* Sample i lies at i * 2^sub + origin / 2, in pixels of the full-resolution picture. */
+typedef struct TxSiting {
+  int sub;
+  int origin;
+} TxSiting;
+
+/* Where in a frame a source or a target begins. */
+typedef struct TxAnchor {
+  int plane, row, byte;
+} TxAnchor;
+
+typedef struct TxSource {
+  TxPlane plane; /* only what overlaps the picture */
+  TxAnchor anchor;
+  TxLayout layout;
+  TxSiting x, y;
+  uint32_t mask;    /* 16-bit layouts: the bits of a word that are in use */
+  int shift;        /* 16-bit layouts: the unused low bits of a channel */
+  uint32_t border;  /* the word that a tap outside reads; 0 where a mix adds the border */
+  int first_column; /* of its channels, in TxMix.gain */
+} TxSource;
+
+typedef struct TxTarget {
+  uint8_t *data;
+  size_t pitch;
+  TxAnchor anchor;
+  int step; /* bytes from one sample to the next */
+} TxTarget;
+
+/* coordinate = per_x * x + per_y * y + start, at sample (x, y). */
+typedef struct TxRamp {
+  TxFixed per_x, per_y, start;
+} TxRamp;
+
+typedef struct TxPart {
+  int width, height;
+  TxSiting x, y;
+  TxRamp u, v; /* if the job is affine */
+  /* How far outside the picture a position still counts as inside. The last chroma sample of an
+   * odd size lies on the very edge. */
+  TxFixed slack;
+  float reduction_u, reduction_v; /* if the job is affine: picture pixels per sample */
+  bool nearest;                   /* asked for, or enough because every tap hits a sample */
+} TxPart;
+
+#define TX_MAX_COLUMNS 6 /* packed 4:2:2 is read as two and as four channels */
+
+/* Turns the sources' channels into a part's slots, and says how those are stored. */
+typedef struct TxMix {
+  unsigned sources; /* one bit for each source that contributes */
+  float gain[TX_MAX_COLUMNS][4];
+  float bias[4];
+  float outside[TX_MAX_PLANES][4]; /* what a source adds when all its taps miss the picture */
+  float border[4];
+  float max[4];
+  int shift[4];
+  int first_target;
+  int n_targets; /* 1: all slots share a word; else one slot each */
+  int bytes;     /* of a stored word */
+} TxMix;
+
+/* A rectangle at the origin, and the rules for what lies outside it. */
+typedef struct TxBounds {
+  int width, height;
+  TxAddressMode address_x, address_y; /* never TX_ADDRESS_NONE */
+} TxBounds;
+
+/* How a GPU's blocks share a part. A block takes one tile; the parts' tiles are stacked. */
+typedef struct TxTiling {
+  int first_block_row;
+  int width, height;
+  int window_pitch; /* direct: bytes a row of the shared-memory window, or 0 for none */
+} TxTiling;
 
 typedef struct TxSampleJob {
-  int n_parts;
+  TxMethod method;
+  TxFilter filter;
+  bool antialias;
+  bool affine;     /* the ramps hold; else positions come from `matrix` and the camera */
+  bool transposed; /* separable: u follows the output's y, and v its x */
+  float max_reduction;
+  int margin; /* this far inside the picture, no nearest or linear tap needs addressing */
+  TxBounds picture;
+  int n_sources, n_targets, n_parts;
+  TxTiling tilings[TX_MAX_PLANES];
+  TxPart parts[TX_MAX_PLANES];
+  TxSource sources[TX_MAX_PLANES];
+  TxTarget targets[TX_MAX_PLANES];
+  TxMix mixes[2]; /* full resolution, and subsampled chroma */
+
+  double matrix[9];
+  TxBounds view; /* with a warp: the cropped view, which the matrix leads to */
+  int view_x, view_y;
+  TxPlane table;
+  TxWarp warp;
 } TxSampleJob;

@@ -1,1 +1,9 @@
-kernel_sources += files('format.c')
+kernel_sources += files(
+  'color.c',
+  'cpu.c',
+  'format.c',
+  'plan-map.c',
+  'plan-planes.c',
+  'sample.c',
+  'views.c',
+)

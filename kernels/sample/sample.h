@@ -24,6 +24,9 @@ typedef struct TxSampleParams {
   bool antialias;
   TxAddressMode address_x, address_y;
   uint32_t border_argb;
+  /* With a warp, `crop` and `matrix` refer to its view, and all of `in` is the picture. The address
+   * modes then hold at the edges of both; an equirectangular input always wraps around. */
+  TxWarp warp;
 } TxSampleParams;
 
 /* Fails, naming the cause, for a format that no reader or writer fits. Allocates nothing and
@@ -32,8 +35,11 @@ gboolean tx_sample_prepare(TxSampleJob *job, const TxSampleParams *params, GErro
 
 /* Points a prepared job at a frame; only `data` and `pitch` of the planes are used. On a GPU, a
  * plane's address and pitch must be multiples of its pixel's size if that is 2 or 4 bytes (4 for
- * packed 4:2:2). A job can be bound again and again. */
+ * packed 4:2:2), and its pitch below 2 GiB. A job can be bound again and again. */
 void tx_sample_bind(TxSampleJob *job, const TxPlane in[TX_MAX_PLANES],
                     const TxPlane out[TX_MAX_PLANES]);
+
+/* For TX_WARP_TABLE: rows of TxTableEntry, as large as the view, aligned to 8 bytes on a GPU. */
+void tx_sample_bind_table(TxSampleJob *job, TxPlane table);
 
 extern const TxKernel tx_sample_kernel;

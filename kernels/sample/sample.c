@@ -1,0 +1,103 @@
+#include "kernels/sample/sample.h"
+
+#include "config.h"
+#include "kernels/sample/color.h"
+#include "kernels/sample/cpu.h"
+#include "kernels/sample/cuda-plan.h"
+#include "kernels/sample/locate.h"
+#include "kernels/sample/plan-map.h"
+#include "kernels/sample/plan-planes.h"
+#include "kernels/sample/wide.h"
+
+G_STATIC_ASSERT(sizeof(TxSampleJob) <= TX_MAX_JOB_SIZE);
+
+/* Bounds the work of `antialias`. Under a clipped resize it is bounded anyway, since only samples
+ * inside the picture cost anything. */
+static float max_reduction(const TxSampleJob *job, const TxFrameInfo *out, bool axis_aligned) {
+  const TxBounds *picture = &job->picture;
+  float width = (float)picture->width, height = (float)picture->height;
+  if (axis_aligned && picture->address_x == TX_ADDRESS_CLIP &&
+      picture->address_y == TX_ADDRESS_CLIP)
+    return fmaxf(32, fmaxf(width, height));
+  return fmaxf(32, 4 * fmaxf(width / (float)out->width, height / (float)out->height));
+}
+
+/* Drops `antialias` where nothing is reduced, and the filter where every tap hits a sample. */
+static void simplify_filter(TxSampleJob *job) {
+  bool widens = tx_is_curved(job), all_hit = true;
+  for (int p = 0; p < job->n_parts; p++) {
+    const TxPart *part = &job->parts[p];
+    for (int s = 0; s < job->n_sources; s++) {
+      const TxSource *source = &job->sources[s];
+      if (!(job->mixes[p].sources >> s & 1))
+        continue;
+      widens |= tx_widening(job, part->reduction_u, source->x) > 1 ||
+                tx_widening(job, part->reduction_v, source->y) > 1;
+      all_hit &= tx_hits_samples(job, part, source);
+    }
+  }
+  job->antialias &= widens && job->filter != TX_FILTER_NEAREST;
+  if (all_hit && !job->antialias)
+    job->filter = TX_FILTER_NEAREST;
+}
+
+gboolean tx_sample_prepare(TxSampleJob *job, const TxSampleParams *params, GError **error) {
+  TxViews in, out;
+  if (!tx_format_views(&params->in.format, &in, error) ||
+      !tx_format_views(&params->out.format, &out, error))
+    return FALSE;
+
+  memset(job, 0, sizeof *job);
+  job->filter = params->filter;
+  job->antialias = params->antialias;
+  tx_plan_bounds(job, params);
+  tx_plan_sources(job, params, &in);
+  tx_plan_mixed_parts(job, params, &in, &out);
+  bool axis_aligned = tx_plan_axis_aligned(job);
+  job->max_reduction = max_reduction(job, &params->out, axis_aligned);
+  simplify_filter(job);
+
+  if (job->antialias || job->filter > TX_FILTER_LINEAR) {
+    job->method = axis_aligned ? TX_METHOD_SEPARABLE : TX_METHOD_WIDE;
+  } else if (in.interleaved || !tx_same_encoding(&params->in, &params->out)) {
+    job->method = TX_METHOD_CONVERT;
+  } else {
+    job->method = TX_METHOD_DIRECT;
+    tx_plan_direct_parts(job, params, &in);
+  }
+  for (int p = 0; p < job->n_parts; p++)
+    job->parts[p].nearest =
+        job->filter == TX_FILTER_NEAREST ||
+        (job->method == TX_METHOD_DIRECT && tx_hits_samples(job, &job->parts[p], &job->sources[p]));
+  return TRUE;
+}
+
+static uint8_t *anchored(const TxPlane planes[TX_MAX_PLANES], TxAnchor anchor) {
+  return tx_plane_row(planes[anchor.plane], anchor.row) + anchor.byte;
+}
+
+void tx_sample_bind(TxSampleJob *job, const TxPlane in[TX_MAX_PLANES],
+                    const TxPlane out[TX_MAX_PLANES]) {
+  for (TxSource *source = job->sources; source < job->sources + job->n_sources; source++) {
+    source->plane.data = anchored(in, source->anchor);
+    source->plane.pitch = in[source->anchor.plane].pitch;
+  }
+  for (TxTarget *target = job->targets; target < job->targets + job->n_targets; target++) {
+    target->data = anchored(out, target->anchor);
+    target->pitch = out[target->anchor.plane].pitch;
+  }
+}
+
+void tx_sample_bind_table(TxSampleJob *job, TxPlane table) {
+  job->table.data = table.data;
+  job->table.pitch = table.pitch;
+}
+
+const TxKernel tx_sample_kernel = {
+    .name = "sample",
+    .job_size = sizeof(TxSampleJob),
+    .run_cpu = tx_sample_run_cpu,
+#if TX_HAVE_CUDA
+    .plan_cuda = tx_sample_plan_cuda,
+#endif
+};
