@@ -89,6 +89,20 @@ typedef struct TxBounds {
   TxAddressMode address_x, address_y; /* never TX_ADDRESS_NONE */
 } TxBounds;
 
+/* A filter on one axis. */
+typedef struct TxFilterShape {
+  TxFilter filter;
+  int n_taps;
+  float narrowing; /* 1 / the widening */
+} TxFilterShape;
+
+/* Separable, on a GPU: one source's filters, and the offsets of its arrays in shared memory. */
+typedef struct TxScratch {
+  TxFilterShape across, down;
+  uint16_t axes, column_weights, row_taps, rows;
+  int row_floats;
+} TxScratch;
+
 /* How a GPU's blocks share a part. A block takes one tile; the parts' tiles are stacked. */
 typedef struct TxTiling {
   int first_block_row;
@@ -111,6 +125,7 @@ typedef struct TxSampleJob {
   TxSource sources[TX_MAX_PLANES];
   TxTarget targets[TX_MAX_PLANES];
   TxMix mixes[2]; /* full resolution, and subsampled chroma */
+  TxScratch scratch[2][TX_MAX_PLANES];
 
   double matrix[9];
   TxBounds view; /* with a warp: the cropped view, which the matrix leads to */

@@ -7,3 +7,10 @@ kernel_sources += files(
   'sample.c',
   'views.c',
 )
+
+if have_cuda
+  kernel_sources += files('cuda-plan.c')
+endif
+foreach name : ['convert', 'direct', 'separable', 'wide']
+  kernel_cuda_sources += {name: files(name + '.cu')}
+endforeach

@@ -46,6 +46,11 @@ TX_INLINE uint32_t tx_mix_bits(const TxMix *mix, const TxSlots *slots, int k) {
   return tx_round_code(value, 0) << mix->shift[k];
 }
 
+TX_INLINE uint32_t tx_mix_word(const TxMix *mix, const TxSlots *slots) {
+  return tx_mix_bits(mix, slots, 0) | tx_mix_bits(mix, slots, 1) | tx_mix_bits(mix, slots, 2) |
+         tx_mix_bits(mix, slots, 3);
+}
+
 TX_INLINE uint8_t *tx_target_sample(const TxTarget *target, int x, int y) {
   return target->data + (size_t)y * target->pitch + (size_t)(x * target->step);
 }
@@ -70,9 +75,7 @@ TX_INLINE void tx_mix_store(const TxSampleJob *job, const TxMix *mix, const TxSl
                             int y) {
   const TxTarget *targets = &job->targets[mix->first_target];
   if (mix->n_targets == 1) {
-    uint32_t word = tx_mix_bits(mix, slots, 0) | tx_mix_bits(mix, slots, 1) |
-                    tx_mix_bits(mix, slots, 2) | tx_mix_bits(mix, slots, 3);
-    tx_mix_store_word(mix, tx_target_sample(targets, x, y), word);
+    tx_mix_store_word(mix, tx_target_sample(targets, x, y), tx_mix_word(mix, slots));
     return;
   }
   TX_UNROLL

@@ -7,14 +7,7 @@
 
 #include "kernels/sample/mix.h"
 
-/* A filter on one axis. */
-typedef struct TxFilterShape {
-  TxFilter filter;
-  int n_taps;
-  float narrowing; /* 1 / the widening */
-} TxFilterShape;
-
-/* Where its taps lie for one sample. */
+/* Where a filter's taps lie for one sample. */
 typedef struct TxTapRun {
   int first;
   float fraction; /* how far the coordinate is past the last tap of the first half */

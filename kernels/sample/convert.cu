@@ -1,0 +1,77 @@
+/* TX_METHOD_CONVERT: nearest or linear, from any format to any other. */
+#include "kernels/sample/store.cuh"
+
+template <TxLayout layout, bool interior>
+TX_DEVICE void add_quads(const TxMix &mix, const TxSource &source, const TxTaps (&taps)[TX_BATCH],
+                         TxSlots (&slots)[TX_BATCH]) {
+  TX_UNROLL
+  for (int k = 0; k < TX_BATCH; k++) {
+    TxQuad quad = interior
+                      ? tx_read_interior_quad(layout, &source, taps[k].x.first, taps[k].y.first)
+                      : tx_read_quad(layout, &source, taps[k]);
+    tx_mix_add_quad(&slots[k], &mix, layout, &source, quad, taps[k]);
+  }
+}
+
+/* The positions are settled. */
+template <bool interior>
+TX_DEVICE void add_sources(const TxSampleJob &job, const TxPart &part, const TxMix &mix,
+                           const TxPosition (&positions)[TX_BATCH], TxSlots (&slots)[TX_BATCH]) {
+#pragma unroll 1
+  for (int s = 0; s < job.n_sources; s++) {
+    if (!(mix.sources >> s & 1))
+      continue;
+    const TxSource &source = job.sources[s];
+    TxFixed rounding = tx_tap_rounding(TX_METHOD_CONVERT, source.layout, part.nearest);
+    TxTaps taps[TX_BATCH];
+    TX_UNROLL
+    for (int k = 0; k < TX_BATCH; k++)
+      taps[k] = interior
+                    ? tx_interior_taps(&source, rounding, part.nearest, positions[k])
+                    : tx_addressed_taps(&job.picture, &source, rounding, part.nearest, positions[k]);
+    TX_WITH_LAYOUT(source.layout, add_quads<LAYOUT, interior>(mix, source, taps, slots))
+    TX_UNROLL
+    for (int k = 0; k < TX_BATCH && !interior; k++)
+      tx_mix_add_miss(&slots[k], &mix, s, tx_pair_miss(taps[k].x), tx_pair_miss(taps[k].y));
+  }
+}
+
+template <class Locator> TX_DEVICE void convert_tile(const TxSampleJob &job) {
+  Tile tile = find_tile(job);
+  if (tile.width <= 0)
+    return;
+  const TxPart &part = job.parts[tile.part];
+  const TxMix &mix = job.mixes[tile.part];
+  Run run = find_run(job, tile);
+  Locator locator(job, tile, run);
+#pragma unroll 1
+  for (int done = 0; done < run.count; done += TX_BATCH) {
+    TxPosition positions[TX_BATCH];
+    TxSlots slots[TX_BATCH];
+    locator.next(positions);
+    TX_UNROLL
+    for (TxSlots &each : slots)
+      each = tx_slots(mix.bias);
+    if (settle_batch(job, part, positions)) {
+      add_sources<true>(job, part, mix, positions, slots);
+    } else {
+      if (!all_nowhere(positions))
+        add_sources<false>(job, part, mix, positions, slots);
+      TX_UNROLL
+      for (int k = 0; k < TX_BATCH; k++)
+        if (!tx_is_somewhere(positions[k]))
+          slots[k] = tx_slots(mix.border);
+    }
+    store_batch(job, mix, {run.x, run.y + done * LANE_ROWS, 0, LANE_ROWS, run.count - done}, slots);
+  }
+}
+
+extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THREADS)
+    tx_convert_affine(TX_JOB_PARAMETER) {
+  convert_tile<AffineLocator>(job);
+}
+
+extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 768 / TX_TILE_THREADS)
+    tx_convert_curved(TX_JOB_PARAMETER) {
+  convert_tile<CurvedLocator>(job);
+}

@@ -1,0 +1,74 @@
+/* tx_mix_store() for a batch, with its choices made once. */
+#pragma once
+
+#include "kernels/sample/mix.h"
+#include "kernels/sample/tile.cuh"
+
+/* Samples (x + k * dx, y + k * dy) for k < count. */
+struct Destination {
+  int x, y, dx, dy, count;
+};
+
+template <int bytes>
+TX_DEVICE void store_words(const TxTarget &target, const Destination &to,
+                           const uint32_t (&words)[TX_BATCH]) {
+  uint8_t *at = tx_target_sample(&target, to.x, to.y);
+  size_t step = to.dy * target.pitch + to.dx * target.step;
+  TX_UNROLL
+  for (int k = 0; k < TX_BATCH; k++, at += step)
+    if (k < to.count)
+      tx_store_word(at, bytes, words[k]);
+}
+
+/* Four slots of 8 bits. */
+TX_DEVICE uint32_t pack_bytes(const TxMix &mix, const TxSlots &slots) {
+#if __CUDA_ARCH__ >= 750
+  uint32_t word = 0;
+  TX_UNROLL
+  for (int k = 2; k >= 0; k -= 2)
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;"
+        : "+r"(word)
+        : "r"(__float2int_rn(slots.value[k + 1])), "r"(__float2int_rn(slots.value[k])));
+  return word;
+#else
+  return tx_mix_word(&mix, &slots);
+#endif
+}
+
+TX_DEVICE void store_batch(const TxSampleJob &job, const TxMix &mix, const Destination &to,
+                           const TxSlots (&slots)[TX_BATCH]) {
+  const TxTarget *targets = &job.targets[mix.first_target];
+  uint32_t words[TX_BATCH] = {};
+  if (mix.n_targets == 1 && mix.max[0] == 255) {
+    TX_UNROLL
+    for (int k = 0; k < TX_BATCH; k++)
+      words[k] = pack_bytes(mix, slots[k]);
+  } else if (mix.n_targets == 1) {
+    TX_UNROLL
+    for (int k = 0; k < TX_BATCH; k++)
+      words[k] = tx_mix_word(&mix, &slots[k]);
+  } else {
+    TX_UNROLL
+    for (int slot = 0; slot < 4; slot++) {
+      if (slot >= mix.n_targets)
+        return;
+      TX_UNROLL
+      for (int k = 0; k < TX_BATCH; k++)
+        words[k] = tx_mix_bits(&mix, &slots[k], slot);
+      if (mix.bytes == 1)
+        store_words<1>(targets[slot], to, words);
+      else
+        store_words<2>(targets[slot], to, words);
+    }
+    return;
+  }
+
+  if (mix.bytes == 4)
+    store_words<4>(*targets, to, words);
+  else if (mix.bytes == 1)
+    store_words<1>(*targets, to, words);
+  else if (mix.bytes == 2)
+    store_words<2>(*targets, to, words);
+  else
+    store_words<3>(*targets, to, words);
+}
