@@ -63,10 +63,10 @@ static Vector apply(const TxMatrix *matrix, double x, double y) {
 }
 
 bool tx_matrix_map_point(const TxMatrix *matrix, TxPoint *point) {
-  Vector v = apply(matrix, point->x, point->y);
-  if (!(v.w > 0) || !isfinite(v.x / v.w) || !isfinite(v.y / v.w))
+  TxPoint image = *point;
+  if (!tx_project(matrix->m, &image))
     return false;
-  *point = (TxPoint){v.x / v.w, v.y / v.w};
+  *point = image;
   return true;
 }
 

@@ -1,16 +1,14 @@
 /* Homographies of the plane. */
 #pragma once
 
+#include "kernels/sample/warp.h"
+
 #include <stdbool.h>
 
 /* Row-major. A point is in front of the horizon where its third coordinate comes out positive. */
 typedef struct TxMatrix {
   double m[9];
 } TxMatrix;
-
-typedef struct TxPoint {
-  double x, y;
-} TxPoint;
 
 typedef struct TxBox {
   double left, top, right, bottom;

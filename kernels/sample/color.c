@@ -48,20 +48,24 @@ static void convert_values(const TxFrameInfo *in, const TxFrameInfo *out, double
   from_rgb(out, c);
 }
 
+static bool same_format(const TxFormat *a, const TxFormat *b) {
+  return a->model == b->model && a->n_components == b->n_components &&
+         a->word_bytes == b->word_bytes && a->sub_x == b->sub_x && a->sub_y == b->sub_y &&
+         !memcmp(a->components, b->components, sizeof(TxComponent) * (size_t)a->n_components);
+}
+
 bool tx_same_encoding(const TxFrameInfo *a, const TxFrameInfo *b) {
-  const TxFormat *f = &a->format, *g = &b->format;
-  return f->model == g->model && f->n_components == g->n_components &&
-         f->word_bytes == g->word_bytes && f->sub_x == g->sub_x && f->sub_y == g->sub_y &&
-         !memcmp(f->components, g->components, sizeof(TxComponent) * (size_t)f->n_components) &&
-         a->color.full_range == b->color.full_range &&
-         (f->model != TX_MODEL_YUV || same_weights(&a->color, &b->color));
+  return same_format(&a->format, &b->format) && a->color.full_range == b->color.full_range &&
+         (a->format.model != TX_MODEL_YUV || same_weights(&a->color, &b->color));
 }
 
 TxColorMatrix tx_color_matrix(const TxFrameInfo *in, const TxFrameInfo *out) {
   TxColorMatrix matrix = {0};
   for (int i = 0; i < 4; i++)
     matrix.m[i][4] = coding_of(out, i).zero;
-  if (in->format.n_components <= TX_ALPHA)
+  if (same_format(&in->format, &out->format))
+    matrix.m[TX_ALPHA][TX_ALPHA] = 1; /* the x of RGBx too */
+  else if (in->format.n_components <= TX_ALPHA)
     matrix.m[TX_ALPHA][4] = coding_of(out, TX_ALPHA).scale;
 
   for (int j = 0; j < in->format.n_components; j++) {

@@ -1,16 +1,14 @@
 /* TX_METHOD_CONVERT: nearest or linear, from any format to any other. */
+#include "kernels/sample/batch.cuh"
 #include "kernels/sample/store.cuh"
 
 template <TxLayout layout, bool interior>
 TX_DEVICE void add_quads(const TxMix &mix, const TxSource &source, const TxTaps (&taps)[TX_BATCH],
                          TxSlots (&slots)[TX_BATCH]) {
   TX_UNROLL
-  for (int k = 0; k < TX_BATCH; k++) {
-    TxQuad quad = interior
-                      ? tx_read_interior_quad(layout, &source, taps[k].x.first, taps[k].y.first)
-                      : tx_read_quad(layout, &source, taps[k]);
-    tx_mix_add_quad(&slots[k], &mix, layout, &source, quad, taps[k]);
-  }
+  for (int k = 0; k < TX_BATCH; k++)
+    tx_mix_add_quad(&slots[k], &mix, layout, &source, read_quad<layout, interior>(source, taps[k]),
+                    taps[k]);
 }
 
 /* The positions are settled. */
@@ -22,13 +20,8 @@ TX_DEVICE void add_sources(const TxSampleJob &job, const TxPart &part, const TxM
     if (!(mix.sources >> s & 1))
       continue;
     const TxSource &source = job.sources[s];
-    TxFixed rounding = tx_tap_rounding(TX_METHOD_CONVERT, source.layout, part.nearest);
     TxTaps taps[TX_BATCH];
-    TX_UNROLL
-    for (int k = 0; k < TX_BATCH; k++)
-      taps[k] = interior
-                    ? tx_interior_taps(&source, rounding, part.nearest, positions[k])
-                    : tx_addressed_taps(&job.picture, &source, rounding, part.nearest, positions[k]);
+    find_taps<interior>(job, TX_METHOD_CONVERT, part, source, positions, taps);
     TX_WITH_LAYOUT(source.layout, add_quads<LAYOUT, interior>(mix, source, taps, slots))
     TX_UNROLL
     for (int k = 0; k < TX_BATCH && !interior; k++)
@@ -62,7 +55,7 @@ template <class Locator> TX_DEVICE void convert_tile(const TxSampleJob &job) {
         if (!tx_is_somewhere(positions[k]))
           slots[k] = tx_slots(mix.border);
     }
-    store_batch(job, mix, {run.x, run.y + done * LANE_ROWS, 0, LANE_ROWS, run.count - done}, slots);
+    store_batch(job, mix, run_from(run, done), slots);
   }
 }
 

@@ -1,4 +1,6 @@
 /* TX_METHOD_DIRECT: planes that keep their format, nearest or linear. */
+#include "kernels/sample/batch.cuh"
+#include "kernels/sample/store.cuh"
 #include "kernels/sample/window.cuh"
 
 /* tx_blend_word(), with two taps of an 8-bit channel in each dot product. */
@@ -81,41 +83,46 @@ template <TxLayout layout> TX_DEVICE void fill_run(uint32_t word, const TxTarget
     writer.put(word);
 }
 
-/* For any positions. */
-template <TxLayout layout, class Locator>
-TX_DEVICE void sample_run(const TxSampleJob &job, int index, Locator locator, const Run &run) {
-  const TxPart &part = job.parts[index];
+template <TxLayout layout, bool interior>
+TX_DEVICE void blend_batch(const TxSource &source, const TxTaps (&taps)[TX_BATCH],
+                           uint32_t (&words)[TX_BATCH]) {
+  TX_UNROLL
+  for (int k = 0; k < TX_BATCH; k++)
+    words[k] = blend<layout>(source, read_quad<layout, interior>(source, taps[k]), taps[k].x.weight,
+                             taps[k].y.weight);
+}
+
+/* The positions are settled. */
+template <bool interior>
+TX_DEVICE void sample_positions(const TxSampleJob &job, int index,
+                                const TxPosition (&positions)[TX_BATCH],
+                                uint32_t (&words)[TX_BATCH]) {
   const TxSource &source = job.sources[index];
-  TxFixed rounding = tx_tap_rounding(TX_METHOD_DIRECT, layout, part.nearest);
-  Writer<layout> writer(job.targets[index], run);
+  TxTaps taps[TX_BATCH];
+  find_taps<interior>(job, TX_METHOD_DIRECT, job.parts[index], source, positions, taps);
+  TX_WITH_LAYOUT(source.layout, blend_batch<LAYOUT, interior>(source, taps, words))
+}
+
+/* For any positions. */
+template <class Locator>
+TX_DEVICE void sample_run(const TxSampleJob &job, const Tile &tile, const Run &run) {
+  const TxTarget &target = job.targets[tile.part];
+  Locator locator(job, tile, run);
 #pragma unroll 1
-  for (int left = run.count; left > 0; left -= TX_BATCH) {
+  for (int done = 0; done < run.count; done += TX_BATCH) {
     TxPosition positions[TX_BATCH];
     uint32_t words[TX_BATCH];
     locator.next(positions);
-    if (settle_batch(job, part, positions)) {
-      TX_UNROLL
-      for (int k = 0; k < TX_BATCH; k++) {
-        TxTaps taps = tx_interior_taps(&source, rounding, part.nearest, positions[k]);
-        TxQuad quad = tx_read_interior_quad(layout, &source, taps.x.first, taps.y.first);
-        words[k] = blend<layout>(source, quad, taps.x.weight, taps.y.weight);
-      }
-    } else if (all_nowhere(positions)) {
-      TX_UNROLL
-      for (uint32_t &word : words)
-        word = source.border;
+    if (settle_batch(job, job.parts[tile.part], positions)) {
+      sample_positions<true>(job, tile.part, positions, words);
+    } else if (!all_nowhere(positions)) {
+      sample_positions<false>(job, tile.part, positions, words);
     } else {
       TX_UNROLL
-      for (int k = 0; k < TX_BATCH; k++) {
-        TxTaps taps = tx_addressed_taps(&job.picture, &source, rounding, part.nearest, positions[k]);
-        TxQuad quad = tx_read_quad(layout, &source, taps);
-        words[k] = blend<layout>(source, quad, taps.x.weight, taps.y.weight);
-      }
+      for (uint32_t &word : words)
+        word = job.sources[tile.part].border;
     }
-    TX_UNROLL
-    for (int k = 0; k < TX_BATCH; k++)
-      if (k < left)
-        writer.put(words[k]);
+    store_words(target, target.step, run_from(run, done), words);
   }
 }
 
@@ -137,8 +144,7 @@ extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1536 / TX_TILE_THR
   if (x.outside || y.outside) {
     TX_WITH_LAYOUT(source.layout, fill_run<LAYOUT>(source.border, target, run))
   } else if (!x.interior || !y.interior) {
-    TX_WITH_LAYOUT(source.layout,
-                   sample_run<LAYOUT>(job, tile.part, AffineLocator(job, tile, run), run))
+    sample_run<AffineLocator>(job, tile, run);
   } else {
     Window window;
     bool staged = load_window(source, job.tilings[tile.part].window_pitch, x, y, &window);
@@ -159,7 +165,5 @@ extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THR
   Tile tile = find_tile(job);
   if (tile.width <= 0)
     return;
-  Run run = find_run(job, tile);
-  CurvedLocator locator(job, tile, run);
-  TX_WITH_LAYOUT(job.sources[tile.part].layout, sample_run<LAYOUT>(job, tile.part, locator, run))
+  sample_run<CurvedLocator>(job, tile, find_run(job, tile));
 }

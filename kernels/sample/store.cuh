@@ -1,4 +1,4 @@
-/* tx_mix_store() for a batch, with its choices made once. */
+/* Stores a batch of samples, making the choices of tx_mix_store() once for all. */
 #pragma once
 
 #include "kernels/sample/mix.h"
@@ -9,6 +9,10 @@ struct Destination {
   int x, y, dx, dy, count;
 };
 
+TX_DEVICE Destination run_from(const Run &run, int done) {
+  return {run.x, run.y + done * LANE_ROWS, 0, LANE_ROWS, run.count - done};
+}
+
 template <int bytes>
 TX_DEVICE void store_words(const TxTarget &target, const Destination &to,
                            const uint32_t (&words)[TX_BATCH]) {
@@ -18,6 +22,18 @@ TX_DEVICE void store_words(const TxTarget &target, const Destination &to,
   for (int k = 0; k < TX_BATCH; k++, at += step)
     if (k < to.count)
       tx_store_word(at, bytes, words[k]);
+}
+
+TX_DEVICE void store_words(const TxTarget &target, int bytes, const Destination &to,
+                           const uint32_t (&words)[TX_BATCH]) {
+  if (bytes == 4)
+    store_words<4>(target, to, words);
+  else if (bytes == 1)
+    store_words<1>(target, to, words);
+  else if (bytes == 2)
+    store_words<2>(target, to, words);
+  else
+    store_words<3>(target, to, words);
 }
 
 /* Four slots of 8 bits. */
@@ -62,13 +78,5 @@ TX_DEVICE void store_batch(const TxSampleJob &job, const TxMix &mix, const Desti
     }
     return;
   }
-
-  if (mix.bytes == 4)
-    store_words<4>(*targets, to, words);
-  else if (mix.bytes == 1)
-    store_words<1>(*targets, to, words);
-  else if (mix.bytes == 2)
-    store_words<2>(*targets, to, words);
-  else
-    store_words<3>(*targets, to, words);
+  store_words(*targets, mix.bytes, to, words);
 }

@@ -1,6 +1,8 @@
 foreach name : [
   'bits',
   'geometry',
+  'sample-exact',
+  'sample-random',
 ]
   test(name, executable(name, name + '.c', dependencies: support_dep), suite: 'kernels',
     protocol: 'tap', timeout: 300)

@@ -303,8 +303,13 @@ static gboolean same_encoding(const TxFrameInfo *a, const TxFrameInfo *b) {
 
 static void convert_codes(const Reference *ref, const double in[4], double out[4]) {
   double rgba[4];
+  TxFrameInfo to = ref->out;
+  if (to.format.model == TX_MODEL_GRAY && ref->in.format.model == TX_MODEL_YUV) {
+    to.color.kr = ref->in.color.kr; /* luma is kept as it is */
+    to.color.kb = ref->in.color.kb;
+  }
   tx_reference_decode(&ref->in, in, rgba);
-  tx_reference_encode(&ref->out, rgba, out);
+  tx_reference_encode(&to, rgba, out);
 }
 
 static void prepare_colors(Reference *ref) {
