@@ -3,8 +3,6 @@
 
 #include "kernels/sample/warp.h"
 
-#include <stdbool.h>
-
 /* Row-major. A point is in front of the horizon where its third coordinate comes out positive. */
 typedef struct TxMatrix {
   double m[9];

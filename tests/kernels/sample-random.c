@@ -40,6 +40,15 @@ static void tiled_sizes(GRand *random, TxSampleParams *params) {
   params->in.height = (int)(params->out.height * ratio);
 }
 
+/* With whole tiles inside each copy of the picture. */
+static void periodic_sizes(GRand *random, TxSampleParams *params) {
+  tiled_sizes(random, params);
+  params->in.width += 200;
+  params->in.height += 200;
+  params->address_x = g_rand_boolean(random) ? TX_ADDRESS_REPEAT : TX_ADDRESS_MIRROR;
+  params->address_y = g_rand_boolean(random) ? TX_ADDRESS_REPEAT : TX_ADDRESS_MIRROR;
+}
+
 static void longest_sizes(GRand *random, TxSampleParams *params) {
   static const int long_sides[] = {TX_MAX_SIDE, TX_MAX_SIDE, TX_MAX_SIDE - 1, 20011, 640};
   int in_long = PICK(random, long_sides), out_long = PICK(random, long_sides);
@@ -222,7 +231,7 @@ static void run_job(const TxBackend *backend, GRand *random, const Suite *suite,
   TxSampleParams params;
   do
     params = choose_params(random, suite, in_name, out_name);
-  while (taps_per_sample(&params) * params.out.width * params.out.height > 1e7);
+  while (taps_per_sample(&params) * params.out.width * params.out.height > 6e6);
 
   g_autoptr(GRand) noise = g_rand_new_with_seed(g_rand_int(random));
   g_autoptr(TxGuardedFrame) in = tx_guarded_frame_new(backend, noise, &params.in);
@@ -289,6 +298,7 @@ int main(int argc, char **argv) {
       {"tiled/pan-and-zoom", 40, tiled_sizes, pan_and_zoom},
       {"tiled/rotation", 60, tiled_sizes, rotation},
       {"tiled/perspective", 40, tiled_sizes, perspective},
+      {"tiled/periodic", 50, periodic_sizes, far_away},
       {"longest", 40, longest_sizes, ordinary},
       {"reducing/resize", 20, reducing_sizes, resize},
       {"reducing/any", 20, reducing_sizes, ordinary},

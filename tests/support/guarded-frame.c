@@ -7,27 +7,26 @@ static gboolean is_plain_c(const TxBackend *backend) {
   return g_str_equal(backend->name, "c");
 }
 
-/* From the least that the back end allows to what its fastest paths may want. */
-static size_t random_alignment(const TxBackend *backend, GRand *random, const TxFormat *format,
-                               int plane) {
+static size_t least_alignment(const TxBackend *backend, const TxFormat *format, int plane) {
   int step = 1;
   for (int c = 0; c < format->n_components; c++)
     if (format->components[c].plane == plane)
       step = MAX(step, format->components[c].step);
-  size_t least = step == 3 || !g_str_equal(backend->name, "cuda") ? 1 : step;
-  size_t choices[] = {least, 4, 16, 256};
-  return choices[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))];
+  return step == 3 || !g_str_equal(backend->name, "cuda") ? 1 : step;
 }
 
 TxGuardedFrame *tx_guarded_frame_new(const TxBackend *backend, GRand *random,
                                      const TxFrameInfo *info) {
+  /* Mostly what the fastest paths want, of all planes at once. */
+  static const size_t alignments[] = {1, 4, 16, 16, 128, 256};
+  size_t alignment = alignments[g_rand_int_range(random, 0, G_N_ELEMENTS(alignments))];
   TxGuardedFrame *frame = g_new0(TxGuardedFrame, 1);
   frame->info = *info;
   frame->n_planes = tx_format_n_planes(&info->format);
   for (int p = 0; p < frame->n_planes; p++) {
     TxPlaneShape shape = {.width = tx_frame_plane_row_bytes(info, p),
                           .height = tx_frame_plane_rows(info, p),
-                          .alignment = random_alignment(backend, random, &info->format, p)};
+                          .alignment = MAX(alignment, least_alignment(backend, &info->format, p))};
     frame->planes[p] = tx_guarded_plane_new(backend, random, shape);
     frame->host[p] = frame->planes[p]->host;
     frame->device[p] = frame->planes[p]->device;

@@ -123,7 +123,7 @@ static gboolean find_taps(const Reference *ref, const Axis *axis, double u, doub
     return axis->mode != TX_ADDRESS_NONE || tap.index >= 0;
   }
 
-  double width = params->antialias ? fmin(fmax(reduction / axis->span, 1), ref->max_reduction) : 1;
+  double width = params->antialias ? fmax(fmin(reduction, ref->max_reduction) / axis->span, 1) : 1;
   double radius = filter_radius(params->filter) * width, total = 0;
   int first = (int)floor(centre - 0.5 - radius) + 1, end = (int)ceil(centre - 0.5 + radius);
   g_array_set_size(taps, end - first);
@@ -303,13 +303,8 @@ static gboolean same_encoding(const TxFrameInfo *a, const TxFrameInfo *b) {
 
 static void convert_codes(const Reference *ref, const double in[4], double out[4]) {
   double rgba[4];
-  TxFrameInfo to = ref->out;
-  if (to.format.model == TX_MODEL_GRAY && ref->in.format.model == TX_MODEL_YUV) {
-    to.color.kr = ref->in.color.kr; /* luma is kept as it is */
-    to.color.kb = ref->in.color.kb;
-  }
   tx_reference_decode(&ref->in, in, rgba);
-  tx_reference_encode(&to, rgba, out);
+  tx_reference_encode(&ref->out, rgba, out);
 }
 
 static void prepare_colors(Reference *ref) {
@@ -317,6 +312,10 @@ static void prepare_colors(Reference *ref) {
   if (same_format)
     reveal_filler(&ref->in.format);
   reveal_filler(&ref->out.format);
+  if (ref->out.format.model == TX_MODEL_GRAY) { /* luma is kept as it is */
+    ref->in.color.kr = ref->out.color.kr;
+    ref->in.color.kb = ref->out.color.kb;
+  }
 
   double origin[4], moved[4];
   convert_codes(ref, (double[4]){0}, origin);
