@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct Scratch {
-  TxBitsPiece piece;
+  _Alignas(64) uint8_t absent[TX_BITS_PIECE_BYTES]; /* stands in for such lines; zeros at first */
   uint8_t layers[MAX_LAYERS][LAYER_PITCH];
   uint8_t slices[MAX_LAYERS * TILE_COLUMNS];
 } Scratch;
@@ -37,77 +37,54 @@ typedef struct Slice {
   int first, depth;
 } Slice;
 
-/* `i` counts bits from the least significant; the result counts them in the order of the side. */
-static int in_order(const Tile *tile, TxBitsSide side, int i) {
-  return tile->job->msb_first == side ? 7 - i : i;
-}
-
 static TxBitsGray gray_bit(const Tile *tile, int bit) {
   return (TxBitsGray){tile->job->threshold, tile->job->invert, 1 << bit};
 }
 
-/* The tile's start in the eight lines of each column's byte `byte`, by bit. NULL where absent. */
+/* The tile's start in the eight lines of each column's byte `byte`, by bit. */
 static void find_lines(const Tile *tile, int byte, uint8_t *lines[8]) {
   uint32_t present = tx_bits_present_lines(tile->part, tile->band, 8 * byte);
-  size_t offset = tile->job->gray == TX_SIDE_LINES ? tile->first : tile->first / 8;
-  for (int i = 0; i < 8; i++)
-    lines[in_order(tile, TX_SIDE_COLUMNS, i)] =
-        present >> i & 1 ? tx_bits_line(tile->part, tile->band, 8 * byte + i) + offset : NULL;
-}
-
-/* After the transposition, line b of the piece has every eighth column, from column b. */
-static void find_eighths(const Tile *tile, uint8_t *eighths[8]) {
-  for (int b = 0; b < 8; b++)
-    eighths[in_order(tile, TX_SIDE_LINES, b)] = (uint8_t *)tile->scratch->piece.lines[b];
+  uint8_t *next = tx_bits_line(tile->part, tile->band, 8 * byte) +
+                  (tile->job->gray == TX_SIDE_LINES ? tile->first : tile->first / 8);
+  int flip = tile->job->msb_first == TX_SIDE_COLUMNS ? 7 : 0;
+  for (int i = 0; i < 8; i++) {
+    lines[i ^ flip] = present >> i & 1 ? next : tile->scratch->absent;
+    next += present >> i & 1 ? tile->part->lines.pitch : 0;
+  }
 }
 
 static void read_layer(const Tile *tile, int byte, uint8_t *layer) {
-  uint8_t *lines[8], *eighths[8];
+  uint8_t *lines[8];
   find_lines(tile, byte, lines);
-  if (tile->job->gray == TX_SIDE_LINES) {
-    memset(layer, 0, tile->count);
-    for (int i = 0; i < 8; i++)
-      if (lines[i])
-        tile->steps->from_gray(lines[i], layer, gray_bit(tile, i), tile->count);
+  if (tile->job->gray != TX_SIDE_LINES) {
+    tile->steps->to_layer(lines, layer, tile->job->msb_first == TX_SIDE_LINES,
+                          tx_div_up(tile->count, 8));
     return;
   }
-
-  TxBitsPiece *piece = &tile->scratch->piece;
-  int n = tx_div_up(tile->count, 8);
-  for (int i = 0; i < 8; i++) {
-    if (lines[i])
-      memcpy(piece->lines[i], lines[i], n);
-    else
-      memset(piece->lines[i], 0, n);
-  }
-  tile->steps->transpose(piece, n);
-  find_eighths(tile, eighths);
-  tile->steps->zip(eighths, layer, 8, n);
+  memset(layer, 0, tile->count);
+  for (int i = 0; i < 8; i++)
+    if (lines[i] != tile->scratch->absent)
+      tile->steps->from_gray(lines[i], layer, gray_bit(tile, i), tile->count);
 }
 
 static void write_layer(const Tile *tile, int byte, uint8_t *layer) {
-  uint8_t *lines[8], *eighths[8];
+  uint8_t *lines[8];
   find_lines(tile, byte, lines);
   if (tile->job->gray == TX_SIDE_LINES) {
     for (int i = 0; i < 8; i++)
-      if (lines[i])
+      if (lines[i] != tile->scratch->absent)
         tile->steps->to_gray(lines[i], layer, gray_bit(tile, i), tile->count);
     return;
   }
 
-  TxBitsPiece *piece = &tile->scratch->piece;
   int n = tx_div_up(tile->count, 8);
-  memset(layer + tile->count, 0, 8 * n - tile->count);
-  find_eighths(tile, eighths);
-  tile->steps->unzip(eighths, layer, 8, n);
-  tile->steps->transpose(piece, n);
+  memset(layer + tile->count, 0, 8); /* the padding bits of the last byte */
+  tile->steps->to_lines(lines, layer, tile->job->msb_first == TX_SIDE_LINES, n);
   bool last = tile->first + tile->count == tile->part->columns.count;
-  for (int i = 0; i < 8; i++) {
-    if (lines[i])
-      memcpy(lines[i], piece->lines[i], n);
-    if (lines[i] && last)
-      memset(lines[i] + n, 0, tile->part->lines.bytes - tile->first / 8 - n);
-  }
+  size_t padding = last ? tile->part->lines.bytes - tile->first / 8 - n : 0;
+  for (int i = 0; i < 8 && padding > 0; i++)
+    if (lines[i] != tile->scratch->absent)
+      memset(lines[i] + n, 0, padding);
 }
 
 /* Columns from `column` of the tile: their address, and how many lie in one row from there. */
@@ -199,6 +176,7 @@ typedef struct Work {
 static void run_task(void *data, int task) {
   const Work *work = data;
   Scratch scratch;
+  memset(scratch.absent, 0, sizeof scratch.absent);
   Tile tile = {.job = work->job, .steps = choose_steps(), .scratch = &scratch};
   for (int p = 0; p < work->job->n_parts; p++) {
     tile.part = &work->job->parts[p];

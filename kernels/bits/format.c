@@ -17,8 +17,6 @@ gboolean tx_bits_settings_check(const TxBitsSettings *settings, GError **error) 
   if (settings->threshold < TX_BITS_NO_THRESHOLD || settings->threshold > UINT8_MAX)
     return fail(error, TX_ERROR_SETTING, "threshold is %d, but must be from 0 to 255, or -1",
                 settings->threshold);
-  if (settings->invert && settings->threshold == TX_BITS_NO_THRESHOLD)
-    return fail(error, TX_ERROR_SETTING, "invert needs a threshold");
 
   switch (settings->layout) {
   case TX_BITS_SWATH:
@@ -47,10 +45,10 @@ static gboolean check_plane(const TxBitsSettings *settings, TxBitsShape shape, G
   /* Packed 4:2:2 rounds a row up to a pair of pixels. */
   if (shape.width < 1 || shape.width > TX_MAX_SIDE + 1 || shape.height < 1 ||
       shape.height > TX_MAX_SIDE)
-    return fail(error, TX_ERROR_FRAME, "The frame is %dx%d, but each side must be from 1 to %d",
+    return fail(error, TX_ERROR_FRAME, "the frame is %dx%d, but each side must be from 1 to %d",
                 shape.width, shape.height, TX_MAX_SIDE);
   if (shape.pixel_bytes < 1 || shape.pixel_bytes > TX_BITS_MAX_PIXEL_BYTES)
-    return fail(error, TX_ERROR_FRAME, "A pixel has %d bytes, but must have from 1 to %d",
+    return fail(error, TX_ERROR_FRAME, "a pixel has %d bytes, but must have from 1 to %d",
                 shape.pixel_bytes, TX_BITS_MAX_PIXEL_BYTES);
   int least_stride = tx_div_up(shape.width, 8);
   if (settings->layout == TX_BITS_PLANES && settings->stride && settings->stride < least_stride)
@@ -75,7 +73,7 @@ gboolean tx_bits_format_check(const TxBitsFormat *format, GError **error) {
       (format->n_planes != 1 || format->planes[0].pixel_bytes != 1))
     return fail(error, TX_ERROR_SETTING, "threshold needs GRAY8 frames");
   if (frame_size > TX_MAX_FRAME_BYTES)
-    return fail(error, TX_ERROR_FRAME, "The frame has %" G_GUINT64_FORMAT " bytes, over 2 GiB",
+    return fail(error, TX_ERROR_FRAME, "the frame has %" G_GUINT64_FORMAT " bytes, over 2 GiB",
                 frame_size);
 
   uint64_t size = tx_bits_size(format);
@@ -85,7 +83,7 @@ gboolean tx_bits_format_check(const TxBitsFormat *format, GError **error) {
                 settings->plane_mask);
   if (size > TX_MAX_FRAME_BYTES)
     return fail(error, TX_ERROR_SETTING,
-                "With this %s the packed frame has %" G_GUINT64_FORMAT " bytes, over 2 GiB",
+                "with this %s the packed frame has %" G_GUINT64_FORMAT " bytes, over 2 GiB",
                 settings->layout == TX_BITS_SWATH ? "head-length" : "stride", size);
   return TRUE;
 }

@@ -36,18 +36,18 @@ TX_INLINE void swap_squares(__m256i lines[8], int size, char low) {
   }
 }
 
-static void transpose(TxBitsPiece *piece, int n) {
-  for (int x = 0; x < n; x += VECTOR) {
-    __m256i lines[8];
-    UNROLL
-    for (int i = 0; i < 8; i++)
-      lines[i] = load(&piece->lines[i][x / 4]);
-    swap_squares(lines, 4, 0x0f);
-    swap_squares(lines, 2, 0x33);
-    swap_squares(lines, 1, 0x55);
-    UNROLL
-    for (int i = 0; i < 8; i++)
-      store(&piece->lines[i][x / 4], lines[i]);
+TX_INLINE void transpose(__m256i lines[8]) {
+  swap_squares(lines, 4, 0x0f);
+  swap_squares(lines, 2, 0x33);
+  swap_squares(lines, 1, 0x55);
+}
+
+TX_INLINE void reverse(__m256i vectors[8]) {
+  UNROLL
+  for (int i = 0; i < 4; i++) {
+    __m256i first = vectors[i];
+    vectors[i] = vectors[7 - i];
+    vectors[7 - i] = first;
   }
 }
 
@@ -85,45 +85,94 @@ TX_INLINE void permute_three(__m256i vectors[8], const uint8_t sources[3][HALF])
   }
 }
 
-TX_INLINE void zip_ways(uint8_t *const *parts, uint8_t *joined, int ways, int n) {
+TX_INLINE void load_parts(__m256i vectors[8], uint8_t *const *parts, int ways, int x) {
+  UNROLL
+  for (int k = 0; k < ways; k++)
+    vectors[k] = load(parts[k] + x);
+}
+
+TX_INLINE void store_parts(const __m256i vectors[8], uint8_t *const *parts, int ways, int x) {
+  UNROLL
+  for (int k = 0; k < ways; k++)
+    store(parts[k] + x, vectors[k]);
+}
+
+TX_INLINE void store_zipped(__m256i vectors[8], uint8_t *joined, int ways, int x) {
   static const uint8_t sources[3][HALF] = {
       {0, 16, 32, 1, 17, 33, 2, 18, 34, 3, 19, 35, 4, 20, 36, 5},
       {21, 37, 6, 22, 38, 7, 23, 39, 8, 24, 40, 9, 25, 41, 10, 26},
       {42, 11, 27, 43, 12, 28, 44, 13, 29, 45, 14, 30, 46, 15, 31, 47}};
-  for (int x = 0; x < n; x = next_vector(x, n)) {
-    __m256i vectors[8];
-    UNROLL
-    for (int k = 0; k < ways; k++)
-      vectors[k] = load(parts[k] + x);
-    if (ways == 3)
-      permute_three(vectors, sources);
-    else
-      riffle(vectors, ways, __builtin_ctz(ways));
-    __m128i *halves = (__m128i *)(joined + ways * x);
-    UNROLL
-    for (int k = 0; k < ways; k++)
-      _mm256_storeu2_m128i(halves + ways + k, halves + k, vectors[k]);
-  }
+  if (ways == 3)
+    permute_three(vectors, sources);
+  else
+    riffle(vectors, ways, __builtin_ctz(ways));
+  __m128i *halves = (__m128i *)(joined + ways * x);
+  UNROLL
+  for (int k = 0; k < ways; k++)
+    _mm_storeu_si128(halves + k, _mm256_castsi256_si128(vectors[k]));
+  UNROLL
+  for (int k = 0; k < ways; k++)
+    _mm_storeu_si128(halves + ways + k, _mm256_extracti128_si256(vectors[k], 1));
 }
 
-TX_INLINE void unzip_ways(uint8_t *const *parts, const uint8_t *joined, int ways, int n) {
+TX_INLINE void load_unzipped(__m256i vectors[8], const uint8_t *joined, int ways, int x) {
   static const uint8_t sources[3][HALF] = {
       {0, 3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 33, 36, 39, 42, 45},
       {1, 4, 7, 10, 13, 16, 19, 22, 25, 28, 31, 34, 37, 40, 43, 46},
       {2, 5, 8, 11, 14, 17, 20, 23, 26, 29, 32, 35, 38, 41, 44, 47}};
+  const __m128i *halves = (const __m128i *)(joined + ways * x);
+  UNROLL
+  for (int k = 0; k < ways; k++)
+    vectors[k] = _mm256_loadu2_m128i(halves + ways + k, halves + k);
+  if (ways == 3)
+    permute_three(vectors, sources);
+  else
+    riffle(vectors, ways, __builtin_ctz(HALF));
+}
+
+static void to_layer(uint8_t *const lines[8], uint8_t *layer, bool msb_first, int n) {
+  if (n < VECTOR) {
+    tx_bits_steps_c.to_layer(lines, layer, msb_first, n);
+    return;
+  }
   for (int x = 0; x < n; x = next_vector(x, n)) {
     __m256i vectors[8];
-    const __m128i *halves = (const __m128i *)(joined + ways * x);
-    UNROLL
-    for (int k = 0; k < ways; k++)
-      vectors[k] = _mm256_loadu2_m128i(halves + ways + k, halves + k);
-    if (ways == 3)
-      permute_three(vectors, sources);
-    else
-      riffle(vectors, ways, __builtin_ctz(HALF));
-    UNROLL
-    for (int k = 0; k < ways; k++)
-      store(parts[k] + x, vectors[k]);
+    load_parts(vectors, lines, 8, x);
+    transpose(vectors);
+    if (msb_first)
+      reverse(vectors);
+    store_zipped(vectors, layer, 8, x);
+  }
+}
+
+static void to_lines(uint8_t *const lines[8], const uint8_t *layer, bool msb_first, int n) {
+  if (n < VECTOR) {
+    tx_bits_steps_c.to_lines(lines, layer, msb_first, n);
+    return;
+  }
+  for (int x = 0; x < n; x = next_vector(x, n)) {
+    __m256i vectors[8];
+    load_unzipped(vectors, layer, 8, x);
+    if (msb_first)
+      reverse(vectors);
+    transpose(vectors);
+    store_parts(vectors, lines, 8, x);
+  }
+}
+
+TX_INLINE void zip_ways(uint8_t *const *parts, uint8_t *joined, int ways, int n) {
+  for (int x = 0; x < n; x = next_vector(x, n)) {
+    __m256i vectors[8];
+    load_parts(vectors, parts, ways, x);
+    store_zipped(vectors, joined, ways, x);
+  }
+}
+
+TX_INLINE void unzip_ways(uint8_t *const *parts, const uint8_t *joined, int ways, int n) {
+  for (int x = 0; x < n; x = next_vector(x, n)) {
+    __m256i vectors[8];
+    load_unzipped(vectors, joined, ways, x);
+    store_parts(vectors, parts, ways, x);
   }
 }
 
@@ -161,4 +210,4 @@ static void to_gray(uint8_t *pixels, const uint8_t *bytes, TxBitsGray gray, int 
   tx_bits_steps_c.to_gray(pixels + x, bytes + x, gray, n - x);
 }
 
-const TxBitsSteps tx_bits_steps_avx2 = {transpose, zip, unzip, from_gray, to_gray};
+const TxBitsSteps tx_bits_steps_avx2 = {to_layer, to_lines, zip, unzip, from_gray, to_gray};

@@ -1,15 +1,11 @@
 /* The inner loops of the CPU back end, one table for each instruction set. They touch exactly the
- * `n` items that they are given, and no two of their arrays overlap. */
+ * `n` items that they are given, and no array that they write overlaps one that they read. */
 #pragma once
 
 #include "common/portable.h"
 
-/* The bytes of each line that the CPU takes at a time. */
+/* The most bytes of each line that a step takes. */
 #define TX_BITS_PIECE_BYTES 256
-
-typedef struct TxBitsPiece {
-  _Alignas(32) uint32_t lines[8][TX_BITS_PIECE_BYTES / 4];
-} TxBitsPiece;
 
 /* A pixel stands for a 1 if (pixel >= threshold) != invert. */
 typedef struct TxBitsGray {
@@ -19,8 +15,9 @@ typedef struct TxBitsGray {
 } TxBitsGray;
 
 typedef struct TxBitsSteps {
-  /* tx_transpose_bits() on the first n bytes of the lines, and maybe on more. */
-  void (*transpose)(TxBitsPiece *piece, int n);
+  /* Bit i of layer[x] is bit x of lines[i], which have n bytes each. */
+  void (*to_layer)(uint8_t *const lines[8], uint8_t *layer, bool msb_first, int n);
+  void (*to_lines)(uint8_t *const lines[8], const uint8_t *layer, bool msb_first, int n);
   /* joined[ways * x + k] = parts[k][x] and the reverse, for 1, 2, 3, 4 or 8 ways. */
   void (*zip)(uint8_t *const *parts, uint8_t *joined, int ways, int n);
   void (*unzip)(uint8_t *const *parts, const uint8_t *joined, int ways, int n);
