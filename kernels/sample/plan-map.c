@@ -93,7 +93,7 @@ static bool ramp_hits_samples(const TxRamp *ramp, TxSiting siting, int n, TxAddr
                                (n % 2 != 0 || (mode == TX_ADDRESS_MIRROR && siting.origin % 2));
   TxFixed fraction = (TX_FIXED_ONE << siting.sub) - 1;
   return !folds_between_samples && ((ramp->per_x | ramp->per_y) & fraction) == 0 &&
-         (uint32_t)tx_source_coordinate(ramp->start, siting) <= 2 * NUDGE;
+         (uint32_t)tx_source_coordinate(ramp->start, siting, 0) <= 2 * NUDGE;
 }
 
 bool tx_hits_samples(const TxSampleJob *job, const TxPart *part, const TxSource *source) {

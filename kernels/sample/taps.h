@@ -36,8 +36,8 @@ TX_INLINE TxTapPair tx_tap_pair(TxFixed rounded, bool nearest) {
 /* The taps of an interior position. */
 TX_INLINE TxTaps tx_interior_taps(const TxSource *source, TxFixed rounding, bool nearest,
                                   TxPosition position) {
-  TxTaps taps = {tx_tap_pair(tx_source_coordinate(position.u, source->x) + rounding, nearest),
-                 tx_tap_pair(tx_source_coordinate(position.v, source->y) + rounding, nearest)};
+  TxTaps taps = {tx_tap_pair(tx_source_coordinate(position.u, source->x, rounding), nearest),
+                 tx_tap_pair(tx_source_coordinate(position.v, source->y, rounding), nearest)};
   return taps;
 }
 

@@ -20,9 +20,8 @@ typedef struct TxWeightSums {
 TX_INLINE float tx_widening(const TxSampleJob *job, float reduction, TxSiting siting) {
   if (!job->antialias)
     return 1;
-  float widening = (reduction < job->max_reduction ? reduction : job->max_reduction) *
-                   (siting.sub ? 0.5f : 1.0f);
-  return widening > 1 ? widening : 1;
+  float widening = siting.sub ? 0.5f * reduction : reduction;
+  return !(widening > 1) ? 1 : widening < job->max_widening ? widening : job->max_widening;
 }
 
 TX_INLINE TxFilterShape tx_filter_shape(TxFilter filter, float widening) {
@@ -33,7 +32,7 @@ TX_INLINE TxFilterShape tx_filter_shape(TxFilter filter, float widening) {
 }
 
 TX_INLINE TxTapRun tx_tap_run(TxFilterShape shape, TxFixed coordinate, TxSiting siting) {
-  TxFixed t = tx_source_coordinate(coordinate, siting);
+  TxFixed t = tx_source_coordinate(coordinate, siting, 0);
   TxTapRun run = {tx_whole(t) + 1 - shape.n_taps / 2, tx_weight_value((uint32_t)t)};
   return run;
 }

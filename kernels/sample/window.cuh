@@ -6,69 +6,60 @@
 
 extern __shared__ uint4 dynamic_shared[];
 
+enum class Reach {
+  INTERIOR, /* one fold takes every sample into the picture, with all its taps */
+  EDGE,
+  OUTSIDE, /* every sample shows the border alone */
+};
+
 /* One axis of a tile's footprint. */
 struct Extent {
-  bool interior; /* one fold takes every sample into the picture, with all its taps */
-  bool outside;  /* every sample shows the border alone */
-  int period;
-  int first, last; /* taps, if interior */
+  TxRamp ramp;     /* if interior: the rounded source coordinate, from the tile's corner */
+  int first, last; /* if interior: the taps */
+  Reach reach;
 };
 
-struct Axis {
-  const TxRamp &ramp;
-  TxSiting siting;
-  int picture_size, plane_size;
-  TxAddressMode mode;
-};
+TX_DEVICE Extent find_extent(const TxSampleJob &job, const Tile &tile, bool down) {
+  const TxPart &part = job.parts[tile.part];
+  const TxSource &source = job.sources[tile.part];
+  TxSiting siting = down ? source.y : source.x;
+  TxAddressMode mode = down ? job.picture.address_y : job.picture.address_x;
+  int n = down ? job.picture.height : job.picture.width;
+  TxRamp ramp = down ? part.v : part.u;
 
-TX_DEVICE Extent find_extent(const Axis &axis, const Tile &tile, const TxPart &part,
-                             TxFixed rounding) {
-  TxFixed across = axis.ramp.per_x * (tile.width - 1), down = axis.ramp.per_y * (tile.height - 1);
-  TxFixed corner = tx_ramp_at(&axis.ramp, tile.x, tile.y);
-  TxFixed low = corner + (across < 0 ? across : 0) + (down < 0 ? down : 0);
-  TxFixed high = corner + (across < 0 ? 0 : across) + (down < 0 ? 0 : down);
-  int n = axis.picture_size;
-  Extent extent = {};
+  ramp.start = tx_ramp_at(&ramp, tile.x, tile.y);
+  TxFixed along_x = ramp.per_x * (unsigned)(tile.width - 1);
+  TxFixed along_y = ramp.per_y * (unsigned)(tile.height - 1);
+  TxFixed below = (along_x < 0 ? along_x : 0) + (along_y < 0 ? along_y : 0);
+  TxFixed low = ramp.start + below, high = ramp.start + along_x + along_y - below;
   if (tx_whole(low) < 0 || tx_whole(high) >= n) {
-    const int reach = 4; /* of linear taps in subsampled chroma, and more */
-    extent.outside = (axis.mode == TX_ADDRESS_CLIP || axis.mode == TX_ADDRESS_CLAMP) &&
-                     (tx_whole(high) < -reach || tx_whole(low) > n + reach);
-    if (!tx_mode_folds(axis.mode))
-      return extent;
-    extent.period = tx_period(tx_whole(low - part.slack), n);
-    if (tx_whole(high + part.slack) >= (extent.period + 1) * n)
-      return extent;
-    TxFixed a = tx_fold(low, extent.period, n, axis.mode);
-    TxFixed b = tx_fold(high, extent.period, n, axis.mode);
-    low = a < b ? a : b;
-    high = a < b ? b : a;
+    const int far = 4; /* further than linear taps in subsampled chroma reach */
+    if (!tx_mode_folds(mode)) {
+      bool outside =
+          mode != TX_ADDRESS_CLAMP_TO_EDGE && (tx_whole(high) < -far || tx_whole(low) > n + far);
+      return {{}, 0, 0, outside ? Reach::OUTSIDE : Reach::EDGE};
+    }
+    int period = tx_period(tx_whole(low - part.slack), n);
+    if (tx_whole(high + part.slack) >= (period + 1) * n)
+      return {{}, 0, 0, Reach::EDGE};
+    TxFixed size = high - low;
+    bool reflected = mode == TX_ADDRESS_MIRROR && (period & 1);
+    low = tx_fold(reflected ? high : low, period, n, mode);
+    high = low + size;
+    ramp = {reflected ? -ramp.per_x : ramp.per_x, reflected ? -ramp.per_y : ramp.per_y,
+            tx_fold(ramp.start, period, n, mode)};
   }
-  extent.first = tx_whole(tx_source_coordinate(low, axis.siting) + rounding);
-  extent.last = tx_whole(tx_source_coordinate(high, axis.siting) + rounding) + !part.nearest;
-  extent.interior = extent.first >= 0 && extent.last < axis.plane_size;
-  return extent;
+
+  TxFixed rounding = tx_tap_rounding(TX_METHOD_DIRECT, source.layout, part.nearest);
+  int first = tx_whole(tx_source_coordinate(low, siting, rounding));
+  int last = tx_whole(tx_source_coordinate(high, siting, rounding)) + !part.nearest;
+  bool interior = first >= 0 && last < (down ? source.plane.height : source.plane.width);
+  return {{ramp.per_x >> siting.sub, ramp.per_y >> siting.sub,
+           tx_source_coordinate(ramp.start, siting, rounding)},
+          first,
+          last,
+          interior ? Reach::INTERIOR : Reach::EDGE};
 }
-
-/* A run's rounded source coordinate on an interior axis. */
-struct Walk {
-  TxFixed at, step;
-};
-
-TX_DEVICE Walk start_walk(const Axis &axis, const Extent &extent, const Run &run,
-                          TxFixed rounding) {
-  TxFixed at = tx_ramp_at(&axis.ramp, run.x, run.y), step = axis.ramp.per_y * LANE_ROWS;
-  if (extent.period != 0) {
-    TxFixed next = tx_fold(at + step, extent.period, axis.picture_size, axis.mode);
-    at = tx_fold(at, extent.period, axis.picture_size, axis.mode);
-    step = next - at;
-  }
-  return {tx_source_coordinate(at, axis.siting) + rounding, step >> axis.siting.sub};
-}
-
-/* Pixel (x, y) of the source is at byte origin + y * pitch + x * its size of shared memory. */
-struct Window {
-  int origin, pitch;
-};
 
 TX_DEVICE void copy_chunk(uint4 *to, const uint8_t *from) {
 #if __CUDA_ARCH__ >= 800
@@ -81,10 +72,11 @@ TX_DEVICE void copy_chunk(uint4 *to, const uint8_t *from) {
 #endif
 }
 
-/* Called by the whole block. False if the tiling has no window, or whole chunks would reach past
- * the ends of the rows. */
+/* Called by the whole block. Pixel (x, y) of the source will be at byte origin + y * pitch + x * its
+ * size of shared memory. False if the tiling has no window, or whole chunks would reach past the
+ * ends of the rows. */
 TX_DEVICE bool load_window(const TxSource &source, int pitch, const Extent &x, const Extent &y,
-                           Window *window) {
+                           int *origin) {
   int bytes = tx_layout_bytes(source.layout);
   int begin = x.first * bytes;
   begin -= ((unsigned)(uintptr_t)source.plane.data + begin) % TX_CHUNK;
@@ -104,7 +96,7 @@ TX_DEVICE bool load_window(const TxSource &source, int pitch, const Extent &x, c
       to += rows_at_once * (pitch / TX_CHUNK);
     }
   }
-  *window = {-begin - y.first * pitch, pitch};
+  *origin = -begin - y.first * pitch;
   return true;
 }
 
@@ -131,7 +123,7 @@ template <TxLayout layout> struct GlobalReader {
 
 template <TxLayout layout> struct WindowReader {
   const TxSource &source;
-  Window window;
+  int origin, pitch;
 
   __device__ __forceinline__ uint32_t read(const uint8_t *at) const {
     int bytes = tx_layout_bytes(layout);
@@ -143,13 +135,13 @@ template <TxLayout layout> struct WindowReader {
   }
   __device__ __forceinline__ const uint8_t *pixel(int x, int y) const {
     return (const uint8_t *)dynamic_shared +
-           (y * window.pitch + x * tx_layout_bytes(layout) + window.origin);
+           (y * pitch + x * tx_layout_bytes(layout) + origin);
   }
   __device__ __forceinline__ uint32_t word(int x, int y) const {
     return read(pixel(x, y));
   }
   __device__ __forceinline__ TxQuad quad(int x, int y) const {
-    const uint8_t *top = pixel(x, y), *bottom = top + window.pitch;
+    const uint8_t *top = pixel(x, y), *bottom = top + pitch;
     int bytes = tx_layout_bytes(layout);
     return {read(top), read(top + bytes), read(bottom), read(bottom + bytes)};
   }
