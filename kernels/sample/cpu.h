@@ -7,4 +7,3 @@
 
 /* As TxKernel.run_cpu. */
 gboolean tx_sample_run_cpu(const void *job, int n_threads, GError **error);
-

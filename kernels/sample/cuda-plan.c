@@ -52,7 +52,8 @@ static void plan_column_tiles(TxSampleJob *job, const TxGpuInfo *gpu) {
 
 /* An upper bound on the source samples between a tile's first and last, on one axis. */
 static int64_t ramp_span(const TxRamp *ramp, const TxTiling *tiling, TxSiting siting) {
-  TxFixed span = llabs(ramp->per_x) * (tiling->width - 1) + llabs(ramp->per_y) * (tiling->height - 1);
+  TxFixed span =
+      llabs(ramp->per_x) * (tiling->width - 1) + llabs(ramp->per_y) * (tiling->height - 1);
   return (span >> (32 + siting.sub)) + 1;
 }
 

@@ -10,9 +10,9 @@
 
 #define TX_CELL 64
 #define TX_PATCH_NODES 25
-#define TX_PATCH_POINTS 32     /* nodes, then probes: one for each lane of a warp */
-#define TX_PATCH_CENTRE 12     /* the node that offsets are measured from */
-#define TX_PATCH_UNIT 2097152  /* offsets count 2^-21 pixels */
+#define TX_PATCH_POINTS 32      /* nodes, then probes: one for each lane of a warp */
+#define TX_PATCH_CENTRE 12      /* the node that offsets are measured from */
+#define TX_PATCH_UNIT 2097152   /* offsets count 2^-21 pixels */
 #define TX_PATCH_MAX_OFFSET 512 /* pixels; beyond it a float is too coarse */
 #define TX_PATCH_TOLERANCE 5e-5 /* pixels */
 

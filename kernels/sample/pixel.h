@@ -33,8 +33,7 @@ typedef enum TxLayout {
   label : {                                                                                        \
     const TxLayout LAYOUT = value;                                                                 \
     __VA_ARGS__;                                                                                   \
-  }                                                                                                \
-  break;
+  } break;
 
 TX_INLINE bool tx_layout_is_8bit(TxLayout layout) {
   return layout <= TX_LAYOUT_8X4;

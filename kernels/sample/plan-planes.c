@@ -126,8 +126,8 @@ static void plan_slot(const TxSampleJob *job, const Conversion *conversion, TxMi
   }
 
   /* What the input cannot express of the border (alpha, colour beside gray) follows its luma. */
-  bool blends = job->picture.address_x == TX_ADDRESS_CLAMP ||
-                job->picture.address_y == TX_ADDRESS_CLAMP;
+  bool blends =
+      job->picture.address_x == TX_ADDRESS_CLAMP || job->picture.address_y == TX_ADDRESS_CLAMP;
   if (blends && fabs(uncovered) > 1e-3) {
     mix->outside[0][slot] += (float)uncovered;
     mix->sources |= 1;

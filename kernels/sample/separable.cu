@@ -67,8 +67,9 @@ TX_DEVICE void place_taps(const Block &block, int index, bool down) {
     TxTapRun run = tx_tap_run(shape, coordinate, down ? source.y : source.x);
     /* Undo the jumps of `repeat`, so that the tile's taps stay side by side. */
     if (mode == TX_ADDRESS_REPEAT && !down)
-      run.first += (tx_period(tx_whole(unsettled - coordinate), n) - tx_period(tx_whole(start), n)) *
-                   source.plane.width;
+      run.first +=
+          (tx_period(tx_whole(unsettled - coordinate), n) - tx_period(tx_whole(start), n)) *
+          source.plane.width;
     taps.first[i] = shown ? run.first : TX_CLIPPED;
     taps.fraction[i] = run.fraction;
     low = shown ? min(low, run.first) : low;
@@ -114,8 +115,8 @@ TX_DEVICE void find_norms(const Block &block, int index, bool down) {
   TxFilterShape shape = down ? scratch.plan.down : scratch.plan.across;
   TxAxisTaps &taps = scratch.axes[down];
   Side side = down ? block.rows : block.columns;
-  bool blends = (down ? block.job.picture.address_y : block.job.picture.address_x) ==
-                TX_ADDRESS_CLAMP;
+  bool blends =
+      (down ? block.job.picture.address_y : block.job.picture.address_x) == TX_ADDRESS_CLAMP;
   unsigned n = down ? plane.height : plane.width;
   for (int i = threadIdx.x % WARP_SIZE; i < side.count; i += WARP_SIZE) {
     TxWeightSums sums = {0, 0};
@@ -125,8 +126,8 @@ TX_DEVICE void find_norms(const Block &block, int index, bool down) {
       if (blends && (unsigned)(first + k) >= n)
         tx_sum_weight(&sums, tx_tap_weight(shape, taps.fraction[i], k), true);
       else
-        sums.all +=
-            down ? scratch.row_taps[at].weight * (1 / ROW_WEIGHT_SCALE) : scratch.column_weights[at];
+        sums.all += down ? scratch.row_taps[at].weight * (1 / ROW_WEIGHT_SCALE)
+                         : scratch.column_weights[at];
     }
     TxNorm norm = tx_norm(sums);
     norm.scale *= down ? ROW_NORM_SCALE : 1;
@@ -226,7 +227,8 @@ template <TxLayout word_layout> TX_DEVICE void filter_down(const Block &block, i
     int row = __umulhi(at, reciprocal), word = at - row * words;
     if (scratch.axes[1].first[row] == TX_CLIPPED)
       continue;
-    float *to = scratch.rows + row * scratch.plan.row_floats + word * tx_layout_channels(word_layout);
+    float *to =
+        scratch.rows + row * scratch.plan.row_floats + word * tx_layout_channels(word_layout);
     int tap_step = 1 << block.rows.log_capacity, n_taps = scratch.plan.down.n_taps;
     unsigned byte = first_byte + 4 * word;
     if (byte < word_starts)
@@ -239,7 +241,8 @@ template <TxLayout word_layout> TX_DEVICE void filter_down(const Block &block, i
   }
 }
 
-template <int n_channels> TX_DEVICE void add_tap(float weight, const float *from, float (&sums)[4]) {
+template <int n_channels>
+TX_DEVICE void add_tap(float weight, const float *from, float (&sums)[4]) {
   float values[4];
   if (n_channels == 4) {
     float4 all = *(const float4 *)from;
@@ -258,8 +261,8 @@ template <int n_channels> TX_DEVICE void add_tap(float weight, const float *from
 }
 
 template <int n_channels>
-TX_DEVICE void filter_across(const Block &block, int index, int column,
-                             const int (&rows)[TX_BATCH], TxSlots (&slots)[TX_BATCH]) {
+TX_DEVICE void filter_across(const Block &block, int index, int column, const int (&rows)[TX_BATCH],
+                             TxSlots (&slots)[TX_BATCH]) {
   const TxSource &source = block.job.sources[index];
   Scratch scratch = block.scratch(index);
   int leading = leading_bytes(source, scratch) >> tx_layout_is_16bit(source.layout);

@@ -133,11 +133,10 @@ TX_INLINE uint32_t tx_blend_word(TxLayout layout, const TxSource *source, TxQuad
   for (int c = 0; c < tx_layout_channels(layout); c++) {
     uint32_t code;
     if (tx_layout_is_8bit(layout))
-      code = tx_blend_bytes(tx_channel(layout, quad.top_left, c),
-                            tx_channel(layout, quad.top_right, c),
-                            tx_channel(layout, quad.bottom_left, c),
-                            tx_channel(layout, quad.bottom_right, c), weight_x >> 24,
-                            weight_y >> 24);
+      code = tx_blend_bytes(
+          tx_channel(layout, quad.top_left, c), tx_channel(layout, quad.top_right, c),
+          tx_channel(layout, quad.bottom_left, c), tx_channel(layout, quad.bottom_right, c),
+          weight_x >> 24, weight_y >> 24);
     else
       code = tx_round_code(
           tx_blend_channel(layout, quad, c, tx_weight_value(weight_x), tx_weight_value(weight_y)),

@@ -12,7 +12,7 @@ typedef struct TxView {
   int plane;
   TxLayout layout;
   int sub_x, sub_y;
-  int depth, shift;  /* of each channel of a 16-bit layout */
+  int depth, shift; /* of each channel of a 16-bit layout */
   int component[4]; /* in each channel. The x of RGBx counts as alpha. */
 } TxView;
 

@@ -11,7 +11,8 @@ TX_DEVICE bool make_walkable(const TxSampleJob &job, Tile *tile) {
   const TxTarget &target = job.targets[tile->part];
   int height = job.tilings[tile->part].height;
   int x = tile->x + tile->width - TX_TILE_WIDTH, y = tile->y + tile->height - height;
-  unsigned addresses = ((unsigned)(uintptr_t)target.data + x * target.step) | (unsigned)target.pitch;
+  unsigned addresses =
+      ((unsigned)(uintptr_t)target.data + x * target.step) | (unsigned)target.pitch;
   if ((x | y) < 0 || addresses % 4 != 0)
     return false;
   *tile = {tile->part, x, y, TX_TILE_WIDTH, height};
@@ -29,10 +30,13 @@ TX_DEVICE void advance(TxFixed &coordinate, TxFixed step) {
 
 /* Four pixels that lie side by side, or fewer on each of several rows: whole words either way. */
 template <TxLayout layout> struct Group {
-  static constexpr int bytes = layout <= TX_LAYOUT_8X4 ? layout + 1 : layout == TX_LAYOUT_16X1 ? 2 : 4;
+  static constexpr int bytes = layout <= TX_LAYOUT_8X4    ? layout + 1
+                               : layout == TX_LAYOUT_16X1 ? 2
+                                                          : 4;
   static constexpr int width = bytes % 2 ? 4 : 4 / bytes, height = 4 / width;
   /* A warp's lanes across and down. */
-  static constexpr unsigned lane_columns = bytes == 4 ? WARP_SIZE / LANE_ROWS : TX_TILE_WIDTH / width;
+  static constexpr unsigned lane_columns =
+      bytes == 4 ? WARP_SIZE / LANE_ROWS : TX_TILE_WIDTH / width;
   static constexpr unsigned lane_rows = WARP_SIZE / lane_columns;
   static constexpr unsigned warps_across = TX_TILE_WIDTH / width / lane_columns;
 
@@ -76,7 +80,8 @@ TX_DEVICE void walk_groups(const Reader &reader, const TxTarget &target, const T
 
   TxFixed u_across = u_ramp.per_x, v_across = v_ramp.per_x;
   TxFixed u_down = u_ramp.per_y, v_down = v_ramp.per_y;
-  TxFixed u = u_ramp.start + u_across * x + u_down * y, v = v_ramp.start + v_across * x + v_down * y;
+  TxFixed u = u_ramp.start + u_across * x + u_down * y,
+          v = v_ramp.start + v_across * x + v_down * y;
   u_down = u_down * G::lane_rows - u_across * (G::width - 1);
   v_down = v_down * G::lane_rows - v_across * (G::width - 1);
   uint8_t *at = tx_plane_pixel({target.data, target.pitch, 0, 0}, tile.x + x, tile.y + y, G::bytes);
@@ -114,8 +119,8 @@ TX_DEVICE void walk_tile(const TxSampleJob &job, const Tile &tile, const Extent 
   int pitch = job.tilings[tile.part].window_pitch, origin;
   if (load_window(source, pitch, x, y, &origin)) {
     await_window();
-    TX_WITH_LAYOUT(source.layout, walk_with<LAYOUT>(WindowReader<LAYOUT>{source, origin, pitch}, job,
-                                                    tile, x.ramp, y.ramp))
+    TX_WITH_LAYOUT(source.layout, walk_with<LAYOUT>(WindowReader<LAYOUT>{source, origin, pitch},
+                                                    job, tile, x.ramp, y.ramp))
   } else {
     TX_WITH_LAYOUT(source.layout,
                    walk_with<LAYOUT>(GlobalReader<LAYOUT>{source}, job, tile, x.ramp, y.ramp))

@@ -63,18 +63,18 @@ TX_DEVICE Extent find_extent(const TxSampleJob &job, const Tile &tile, bool down
 
 TX_DEVICE void copy_chunk(uint4 *to, const uint8_t *from) {
 #if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
-                   (unsigned)__cvta_generic_to_shared(to)),
-               "l"(from)
-               : "memory");
+  asm volatile(
+      "cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((unsigned)__cvta_generic_to_shared(to)),
+      "l"(from)
+      : "memory");
 #else
   *to = __ldg((const uint4 *)from);
 #endif
 }
 
-/* Called by the whole block. Pixel (x, y) of the source will be at byte origin + y * pitch + x * its
- * size of shared memory. False if the tiling has no window, or whole chunks would reach past the
- * ends of the rows. */
+/* Called by the whole block. Pixel (x, y) of the source will be at byte origin + y * pitch + x *
+ * its size of shared memory. False if the tiling has no window, or whole chunks would reach past
+ * the ends of the rows. */
 TX_DEVICE bool load_window(const TxSource &source, int pitch, const Extent &x, const Extent &y,
                            int *origin) {
   int bytes = tx_layout_bytes(source.layout);
@@ -87,7 +87,8 @@ TX_DEVICE bool load_window(const TxSource &source, int pitch, const Extent &x, c
   constexpr unsigned row_threads = 8, rows_at_once = TX_TILE_THREADS / row_threads;
   int first_row = threadIdx.x / row_threads, rows = y.last + 1 - y.first;
   for (int chunk = threadIdx.x % row_threads; chunk < chunks; chunk += row_threads) {
-    const uint8_t *from = tx_plane_row(source.plane, y.first + first_row) + begin + chunk * TX_CHUNK;
+    const uint8_t *from =
+        tx_plane_row(source.plane, y.first + first_row) + begin + chunk * TX_CHUNK;
     uint4 *to = dynamic_shared + first_row * (pitch / TX_CHUNK) + chunk;
 #pragma unroll 1
     for (int row = first_row; row < rows; row += rows_at_once) {
@@ -134,8 +135,7 @@ template <TxLayout layout> struct WindowReader {
                                      : *(const uint32_t *)at);
   }
   __device__ __forceinline__ const uint8_t *pixel(int x, int y) const {
-    return (const uint8_t *)dynamic_shared +
-           (y * pitch + x * tx_layout_bytes(layout) + origin);
+    return (const uint8_t *)dynamic_shared + (y * pitch + x * tx_layout_bytes(layout) + origin);
   }
   __device__ __forceinline__ uint32_t word(int x, int y) const {
     return read(pixel(x, y));

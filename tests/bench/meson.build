@@ -1,0 +1,30 @@
+# tools/bench builds and runs these. The default target leaves them out.
+bench_lib = static_library('texel-bench', 'harness.c', 'sample-case.c',
+  dependencies: support_dep, build_by_default: false)
+bench_dep = declare_dependency(link_with: bench_lib, dependencies: support_dep)
+benchmarks = []
+
+gpu_bench_dep = disabler()
+npp_dep = disabler()
+if have_cuda
+  toolkit_dirs = [cuda_root / 'lib64', cuda_root / 'lib']
+  cudart = cc.find_library('cudart', dirs: toolkit_dirs, required: false, disabler: true)
+  gpu_bench_lib = static_library('texel-gpu-bench', 'gpu-harness.c',
+    dependencies: [bench_dep, cuda_headers_dep, cudart], build_by_default: false)
+  gpu_bench_dep = declare_dependency(link_with: gpu_bench_lib,
+    dependencies: [bench_dep, cuda_headers_dep, cudart])
+
+  npp_libs = []
+  foreach name : ['nppig', 'nppidei', 'nppicc', 'nppc']
+    npp_libs += cc.find_library(name, dirs: toolkit_dirs, required: false, disabler: true,
+      has_headers: 'npp.h', header_dependencies: cuda_headers_dep)
+  endforeach
+  npp_dep = declare_dependency(dependencies: npp_libs)
+endif
+
+if not is_disabler(gpu_bench_dep) and not is_disabler(npp_dep)
+  benchmarks += executable('sample-gpu', 'sample-gpu.c', 'npp-peer.c',
+    dependencies: [gpu_bench_dep, npp_dep], build_by_default: false)
+endif
+
+alias_target('benchmarks', bench_lib, benchmarks)

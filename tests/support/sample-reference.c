@@ -329,12 +329,7 @@ static void prepare_colors(Reference *ref) {
   uint32_t argb = ref->check->params->border_argb;
   double border[4] = {(argb >> 16 & 255) / 255.0, (argb >> 8 & 255) / 255.0, (argb & 255) / 255.0,
                       (argb >> 24) / 255.0};
-  TxFrameInfo border_coding = ref->in;
-  if (ref->out.format.model == TX_MODEL_GRAY) {
-    border_coding.color.kr = ref->out.color.kr;
-    border_coding.color.kb = ref->out.color.kb;
-  }
-  tx_reference_encode(&border_coding, border, ref->border);
+  tx_reference_encode(&ref->in, border, ref->border);
   tx_reference_encode(&ref->in, (double[4]){0, 0, 0, 1}, ref->absent);
   if (!same_format || !same_encoding(&ref->in, &ref->out))
     return;

@@ -1,0 +1,46 @@
+/* A row of the sampler's benchmarks, and the parameters and frames that it stands for. */
+#pragma once
+
+#include "kernels/sample/sample.h"
+
+typedef enum TxBenchShape {
+  TX_SHAPE_RESIZE,
+  TX_SHAPE_LETTERBOX,
+  TX_SHAPE_ROTATE, /* by `angle`, zoomed in until no border shows, unless `zoom` is given */
+  TX_SHAPE_QUARTER_TURN,
+  TX_SHAPE_HALF_TURN,
+  TX_SHAPE_PERSPECTIVE,
+  TX_SHAPE_LENS,
+  TX_SHAPE_TABLE,    /* the same lens, from a table */
+  TX_SHAPE_PANORAMA, /* a 90° view, at a yaw of `angle` */
+} TxBenchShape;
+
+typedef struct TxBenchFrame {
+  const char *format;
+  int width, height;
+} TxBenchFrame;
+
+typedef struct TxSampleCase {
+  const char *name;
+  TxBenchFrame in, out; /* what `out` leaves out is as in `in` */
+  TxBenchShape shape;
+  double angle, zoom;
+  TxFilter filter;
+  bool antialias;
+  TxAddressMode address;
+  double least_speed; /* as in TxBenchRow */
+} TxSampleCase;
+
+TxSampleParams tx_sample_case_params(const TxSampleCase *row);
+
+/* Lays a frame's planes out from `data`, with rows padded as on a device. Returns its size. */
+size_t tx_bench_planes(const TxFrameInfo *frame, uint8_t *data, TxPlane planes[TX_MAX_PLANES]);
+
+/* For TX_SHAPE_TABLE: unpadded rows on the host, to be freed with g_free(). */
+TxTableEntry *tx_sample_case_table(const TxSampleCase *row);
+
+/* For the lens and its table: OpenCV's kind of map, x then y, to be freed with g_free(). */
+float *tx_sample_case_float_maps(const TxSampleCase *row);
+
+/* Ends the program unless the output agrees with the reference. Both frames are on the host. */
+void tx_sample_case_check(const TxSampleCase *row, uint8_t *in, uint8_t *out);
