@@ -116,7 +116,7 @@ typedef struct TxSampleJob {
   bool antialias;
   bool affine;     /* the ramps hold; else positions come from `matrix` and the camera */
   bool transposed; /* separable: u follows the output's y, and v its x */
-  float max_widening;
+  float max_reduction;
   int margin; /* this far inside the picture, no nearest or linear tap needs addressing */
   TxBounds picture;
   int n_sources, n_targets, n_parts;

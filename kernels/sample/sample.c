@@ -13,7 +13,7 @@ G_STATIC_ASSERT(sizeof(TxSampleJob) <= TX_MAX_JOB_SIZE);
 
 /* Bounds the work of `antialias`. Under a clipped resize it is bounded anyway, since only samples
  * inside the picture cost anything. */
-static float max_widening(const TxSampleJob *job, const TxFrameInfo *out, bool axis_aligned) {
+static float max_reduction(const TxSampleJob *job, const TxFrameInfo *out, bool axis_aligned) {
   const TxBounds *picture = &job->picture;
   float width = (float)picture->width, height = (float)picture->height;
   if (axis_aligned && picture->address_x == TX_ADDRESS_CLIP &&
@@ -54,7 +54,7 @@ gboolean tx_sample_prepare(TxSampleJob *job, const TxSampleParams *params, GErro
   tx_plan_sources(job, params, &in);
   tx_plan_mixed_parts(job, params, &in, &out);
   bool axis_aligned = tx_plan_axis_aligned(job);
-  job->max_widening = max_widening(job, &params->out, axis_aligned);
+  job->max_reduction = max_reduction(job, &params->out, axis_aligned);
   simplify_filter(job);
 
   if (job->antialias || job->filter > TX_FILTER_LINEAR) {

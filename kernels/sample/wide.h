@@ -20,8 +20,9 @@ typedef struct TxWeightSums {
 TX_INLINE float tx_widening(const TxSampleJob *job, float reduction, TxSiting siting) {
   if (!job->antialias)
     return 1;
-  float widening = siting.sub ? 0.5f * reduction : reduction;
-  return !(widening > 1) ? 1 : widening < job->max_widening ? widening : job->max_widening;
+  float widening = reduction < job->max_reduction ? reduction : job->max_reduction;
+  widening *= siting.sub ? 0.5f : 1;
+  return widening > 1 ? widening : 1;
 }
 
 TX_INLINE TxFilterShape tx_filter_shape(TxFilter filter, float widening) {
