@@ -14,6 +14,9 @@
 #define TX_OUTLINE static inline
 #endif
 
+/* For .cu and .cuh files. */
+#define TX_DEVICE static __device__ __forceinline__
+
 /* Before a loop with a constant count, whose arrays must stay in registers on a GPU. */
 #ifdef __CUDA_ARCH__
 #define TX_UNROLL _Pragma("unroll")

@@ -23,7 +23,7 @@ TX_INLINE int next_vector(int x, int n) {
   return x + VECTOR == n ? n : tx_min(x + VECTOR, n - VECTOR);
 }
 
-/* One round of tx_transpose_bits(). */
+/* As tx_swap_squares(). */
 TX_INLINE void swap_squares(__m256i lines[8], int size, char low) {
   UNROLL
   for (int i = 0; i < 8; i++) {

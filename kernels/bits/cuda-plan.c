@@ -1,4 +1,4 @@
-#include "kernels/bits/tiling.h"
+#include "kernels/bits/cuda-plan.h"
 
 #include "kernels/bits/job.h"
 
