@@ -19,6 +19,7 @@
   X(cuDevicePrimaryCtxRelease)                                                                     \
   X(cuCtxPushCurrent)                                                                              \
   X(cuCtxPopCurrent)                                                                               \
+  X(cuCtxSynchronize)                                                                              \
   X(cuCtxGetDevice)                                                                                \
   X(cuModuleLoadData)                                                                              \
   X(cuModuleUnload)                                                                                \

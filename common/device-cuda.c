@@ -206,6 +206,8 @@ static void cuda_destroy(TxDevice *device) {
   devices = g_slist_remove(devices, self);
   pthread_mutex_unlock(&devices_lock);
 
+  /* Kernels may still be queued, on streams that are gone or not ours. */
+  RELEASE(device, cuCtxSynchronize());
   g_hash_table_foreach(self->modules, unload_module, device);
   g_hash_table_unref(self->modules);
   g_hash_table_unref(self->functions);

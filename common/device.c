@@ -98,6 +98,17 @@ gboolean tx_device_copy(TxDevice *device, TxStream *stream, TxCopyKind kind, con
   return device->ops->copy(device, stream, kind, copy, error);
 }
 
+gboolean tx_device_copy_planes(TxDevice *device, TxStream *stream, TxCopyKind kind,
+                               const TxFrameLayout *layout, const TxPlane *to, const TxPlane *from,
+                               GError **error) {
+  for (int i = 0; i < layout->n_planes; i++) {
+    TxCopy copy = tx_copy_of_plane(&layout->planes[i], to[i], from[i]);
+    if (!tx_device_copy(device, stream, kind, &copy, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 gboolean tx_device_zero(TxDevice *device, TxStream *stream, uint8_t *data, size_t size,
                         GError **error) {
   return device->ops->zero(device, stream, data, size, error);

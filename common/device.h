@@ -7,7 +7,7 @@
 #include "common/error.h"
 #include "common/host-memory.h"
 #include "common/kernel.h"
-#include "common/plane.h"
+#include "common/layout.h"
 
 typedef struct TxDevice TxDevice;
 typedef struct TxStream TxStream;
@@ -86,6 +86,11 @@ typedef enum TxCopyKind {
 /* Both sides must stay valid until the stream has done the copy. */
 gboolean tx_device_copy(TxDevice *device, TxStream *stream, TxCopyKind kind, const TxCopy *copy,
                         GError **error);
+
+/* The same for each plane of a frame. Only the rows' sizes are taken from `layout`. */
+gboolean tx_device_copy_planes(TxDevice *device, TxStream *stream, TxCopyKind kind,
+                               const TxFrameLayout *layout, const TxPlane *to, const TxPlane *from,
+                               GError **error);
 
 gboolean tx_device_zero(TxDevice *device, TxStream *stream, uint8_t *data, size_t size,
                         GError **error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/error.h"
-#include "common/portable.h"
+#include "common/layout.h"
 
 /* Uninitialized and aligned to a page. NULL on failure. Release it with free(). */
 uint8_t *tx_host_alloc(size_t size, GError **error);
@@ -16,6 +16,10 @@ typedef struct TxCopy {
   size_t rows;
 } TxCopy;
 
+static inline TxCopy tx_copy_of_plane(const TxPlaneLayout *rows, TxPlane to, TxPlane from) {
+  return (TxCopy){to.data, to.pitch, from.data, from.pitch, rows->row_bytes, (size_t)rows->height};
+}
+
 /* Whether the copy is one run of row_bytes * rows bytes on both sides. */
 static inline bool tx_copy_is_linear(const TxCopy *copy) {
   return copy->rows == 1 ||
@@ -23,3 +27,8 @@ static inline bool tx_copy_is_linear(const TxCopy *copy) {
 }
 
 void tx_host_copy(const TxCopy *copy);
+
+/* Copies a frame that a GPU is going to fetch: in slices, on at most `n_threads` threads (0:
+ * automatic), and past the caches if it is large. Only the rows' sizes are taken from `layout`. */
+void tx_host_stage(const TxFrameLayout *layout, const TxPlane *to, const TxPlane *from,
+                   int n_threads);

@@ -12,25 +12,22 @@ typedef struct TxPlaneLayout {
   int height;
 } TxPlaneLayout;
 
-typedef struct TxLayout {
+typedef struct TxFrameLayout {
   int n_planes;
   TxPlaneLayout planes[TX_MAX_PLANES];
   size_t size;
-} TxLayout;
+} TxFrameLayout;
 
 /* The same planes one after another, with the pitches that kernels like best. */
-TxLayout tx_layout_for_device(const TxLayout *layout);
+TxFrameLayout tx_layout_for_device(const TxFrameLayout *layout);
 
-/* Whether the planes have the same rows, wherever those lie. */
-bool tx_layout_same_shape(const TxLayout *a, const TxLayout *b);
+/* Whether the same rows lie in the same places. */
+bool tx_layout_equal(const TxFrameLayout *a, const TxFrameLayout *b);
 
-/* Whether they also have the same offsets and pitches. */
-bool tx_layout_same_places(const TxLayout *a, const TxLayout *b);
+/* The size without any padding. */
+size_t tx_layout_pixel_bytes(const TxFrameLayout *layout);
 
-/* Whether some bytes of the block belong to no pixel. */
-bool tx_layout_has_padding(const TxLayout *layout);
-
-void tx_layout_views(const TxLayout *layout, uint8_t *block, TxPlane planes[TX_MAX_PLANES]);
+void tx_layout_views(const TxFrameLayout *layout, uint8_t *block, TxPlane planes[TX_MAX_PLANES]);
 
 /* The bytes from a plane's first pixel to the end of its last. */
 static inline size_t tx_plane_layout_span(const TxPlaneLayout *plane) {

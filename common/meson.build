@@ -4,6 +4,8 @@ common_sources = files(
   'device-cpu.c',
   'error.c',
   'host-memory.c',
+  'layout.c',
+  'synced.c',
   'workers.c',
 )
 common_sources += have_cuda ? files('cuda-driver.c', 'device-cuda.c') : files('device-cuda-stub.c')

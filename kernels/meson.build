@@ -1,7 +1,7 @@
-kernel_sources = []
+kernel_sources = files('probe.c')
 kernel_avx2_sources = []
 # Name -> .cu file. Each becomes a fatbin, embedded as the array tx_<name>_fatbin.
-kernel_cuda_sources = {}
+kernel_cuda_sources = {'probe': files('probe.cu')}
 
 subdir('geometry')
 subdir('sample')

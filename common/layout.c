@@ -1,0 +1,39 @@
+#include "common/layout.h"
+
+#include "common/device.h"
+
+TxFrameLayout tx_layout_for_device(const TxFrameLayout *layout) {
+  TxFrameLayout aligned = *layout;
+  aligned.size = 0;
+  for (int i = 0; i < aligned.n_planes; i++) {
+    TxPlaneLayout *plane = &aligned.planes[i];
+    plane->offset = aligned.size;
+    plane->pitch = tx_device_align(plane->row_bytes);
+    aligned.size += plane->pitch * (size_t)plane->height;
+  }
+  return aligned;
+}
+
+bool tx_layout_equal(const TxFrameLayout *a, const TxFrameLayout *b) {
+  bool equal = a->n_planes == b->n_planes;
+  for (int i = 0; equal && i < a->n_planes; i++) {
+    const TxPlaneLayout *p = &a->planes[i], *q = &b->planes[i];
+    equal = p->offset == q->offset && p->pitch == q->pitch && p->row_bytes == q->row_bytes &&
+            p->height == q->height;
+  }
+  return equal;
+}
+
+size_t tx_layout_pixel_bytes(const TxFrameLayout *layout) {
+  size_t bytes = 0;
+  for (int i = 0; i < layout->n_planes; i++)
+    bytes += layout->planes[i].row_bytes * (size_t)layout->planes[i].height;
+  return bytes;
+}
+
+void tx_layout_views(const TxFrameLayout *layout, uint8_t *block, TxPlane planes[TX_MAX_PLANES]) {
+  for (int i = 0; i < layout->n_planes; i++) {
+    const TxPlaneLayout *plane = &layout->planes[i];
+    planes[i] = (TxPlane){block + plane->offset, plane->pitch, plane->width, plane->height};
+  }
+}

@@ -1,0 +1,1 @@
+extern "C" __global__ void tx_probe(int job) {}
