@@ -10,18 +10,13 @@
  *                          The base keeps the metas that have no tags but "video".
  *   propose_allocation     to offer more metas
  *   sink_event, src_event, query
- * and nothing else. It must not call gst_base_transform_set_passthrough(). */
+ * and nothing else. */
 #pragma once
 
-#include <gst/base/gstbasetransform.h>
-#include <gst/video/video.h>
-
-#include "common/error.h"
-#include "common/kernel.h"
-#include "common/plane.h"
+#include "gst/element.h"
 
 #define GST_TYPE_TEXEL_FILTER (gst_texel_filter_get_type())
-G_DECLARE_DERIVABLE_TYPE(GstTexelFilter, gst_texel_filter, GST, TEXEL_FILTER, GstBaseTransform)
+G_DECLARE_DERIVABLE_TYPE(GstTexelFilter, gst_texel_filter, GST, TEXEL_FILTER, GstTexelElement)
 
 /* One frame's planes, as gst_texel_layout_from_caps() describes them, where kernels can reach them.
  * On a GPU every address and pitch is a multiple of 4, and of 128 in texel's own memory. On the CPU
@@ -33,9 +28,10 @@ typedef struct GstTexelFrames {
   TxPlane out[TX_MAX_PLANES]; /* holds stale pixels: write every byte of every row's pixels */
 } GstTexelFrames;
 
-/* Only `process` is required. The caps hooks run on any thread, the others on one at a time. */
+/* Every hook is optional; without `process` frames stay as they are. `transform_caps` runs on any
+ * thread, the others on one at a time. */
 struct _GstTexelFilterClass {
-  GstBaseTransformClass parent_class;
+  GstTexelElementClass parent_class;
 
   /* TRUE if the subclass applies GstVideoCropMeta, which is then offered upstream. The input planes
    * of a buffer with that meta are the whole frame that its GstVideoMeta describes, which may be
@@ -58,8 +54,12 @@ struct _GstTexelFilterClass {
   gboolean (*set_caps)(GstTexelFilter *filter, GstCaps *in, GstCaps *out, GError **error);
 
   /* First for every buffer, after controlled properties were synchronized: take one snapshot of the
-   * settings here. Setting `*identity` says that the output would equal the input. The base then
-   * pushes that very buffer where downstream can take it, and otherwise goes on as usual. */
+   * settings here. gst_base_transform_reconfigure_src() still applies to this buffer. */
+  void (*latch)(GstTexelFilter *filter, GstBuffer *in);
+
+  /* Next, when the caps are settled and the buffer fits them. Setting `*identity` says that the
+   * output would equal the input. The base then pushes that very buffer where downstream can take
+   * it, and otherwise goes on as usual. */
   gboolean (*prepare)(GstTexelFilter *filter, GstBuffer *in, gboolean *identity, GError **error);
 
   /* Binds a job to the planes and calls gst_texel_filter_launch(). */

@@ -8,7 +8,27 @@
 
 /* For fixed caps of any media type that texel carries: raw video has GStreamer's default strides.
  * Fails with TX_ERROR_FRAME, naming the cause, for unusable caps or a frame past the limits. */
-gboolean gst_texel_layout_from_caps(TxLayout *layout, const GstCaps *caps, GError **error);
+gboolean gst_texel_layout_from_caps(TxFrameLayout *layout, const GstCaps *caps, GError **error);
 
 /* Fails, naming the limit, unless each side is 1 to TX_MAX_SIDE. */
 gboolean gst_texel_check_sides(gint64 width, gint64 height, GError **error);
+
+/* Every raw format that has a layout: all but the tiled ones and those with a palette. */
+GstCaps *gst_texel_raw_caps(void);
+
+/* What one pad's caps say about its frames. */
+typedef struct GstTexelFrameType {
+  GstCaps *caps;
+  TxFrameLayout layout;
+  GstVideoFormat format; /* UNKNOWN, with a size of 0 by 0, unless it is raw video */
+  int width, height;
+} GstTexelFrameType;
+
+/* `type` is all zero or was set before. A failure leaves it as it was. */
+gboolean gst_texel_frame_type_set(GstTexelFrameType *type, GstCaps *caps, GError **error);
+void gst_texel_frame_type_clear(GstTexelFrameType *type);
+
+/* Where this buffer's planes lie, going by its GstVideoMeta if it has one. Fails unless every row
+ * is inside the buffer. */
+gboolean gst_texel_layout_from_buffer(TxFrameLayout *layout, const GstTexelFrameType *type,
+                                      GstBuffer *buffer, GError **error);

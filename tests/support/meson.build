@@ -7,5 +7,15 @@ support_lib = static_library('texel-test-support',
   'guarded-frame.c',
   'guarded-plane.c',
   'sample-reference.c',
+  'test-device.c',
   dependencies: kernels_dep)
 support_dep = declare_dependency(link_with: support_lib, dependencies: kernels_dep)
+
+gst_check_dep = dependency('gstreamer-check-1.0', include_type: 'system',
+  required: get_option('tests'), disabler: true)
+element_support_lib = static_library('texel-element-support',
+  'elements.c',
+  'frames.c',
+  dependencies: [support_dep, plugin_dep, gst_check_dep])
+element_support_dep = declare_dependency(link_with: element_support_lib,
+  dependencies: [support_dep, plugin_dep, gst_check_dep])

@@ -1,0 +1,31 @@
+/* The lower half of the base class: the common properties, the back end's lifetime, and frames in
+ * flight. Elements derive from GstTexelFilter. */
+#pragma once
+
+#include <gst/base/gstbasetransform.h>
+
+#include "gst/backend.h"
+
+#define GST_TYPE_TEXEL_ELEMENT (gst_texel_element_get_type())
+G_DECLARE_DERIVABLE_TYPE(GstTexelElement, gst_texel_element, GST, TEXEL_ELEMENT, GstBaseTransform)
+
+/* Subclasses chain up from `start`, `stop` and `set_caps`. */
+struct _GstTexelElementClass {
+  GstBaseTransformClass parent_class;
+
+  /* A reference to the buffer to push for `in`, or NULL on failure. */
+  GstBuffer *(*produce)(GstTexelElement *element, GstBuffer *in, GError **error);
+};
+
+/* Open between `start` and `stop`. For the streaming thread only. */
+GstTexelBackend *gst_texel_element_backend(GstTexelElement *element);
+
+/* Whether to offer CUDAMemory in caps. For any thread. */
+gboolean gst_texel_element_may_use_cuda_memory(GstTexelElement *element);
+
+/* How many finished buffers the element keeps back. */
+guint gst_texel_element_frames_held(GstTexelElement *element);
+
+/* Posts an error, unless it repeats the last and no buffer came between them: GStreamer offers
+ * refused caps several times. Takes `error`, and returns FALSE. */
+gboolean gst_texel_element_fail(GstTexelElement *element, GError *error);

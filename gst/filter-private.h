@@ -1,0 +1,32 @@
+/* Shared by the base filter's two files, and by the elements that only move frames. */
+#pragma once
+
+#include "gst/filter.h"
+#include "gst/frame.h"
+
+typedef struct GstTexelFilterPrivate {
+  /* Negotiated. */
+  GstTexelFrameType in, out;
+  gboolean same_caps;
+  gboolean may_adopt; /* until the first buffer under these caps */
+  GstBufferPool *out_pool;
+  GstCaps *out_pool_caps;
+  gboolean peer_reads_video_meta;
+  guint peer_min_buffers;
+
+  /* The current frame. */
+  const GstTexelFrameType *input; /* `in`, or `uncropped` */
+  GstTexelFrameType uncropped;
+  TxStream *stream;
+
+  GBytes *table_bytes;
+  TxSynced *table;
+  gboolean table_in_use;
+} GstTexelFilterPrivate;
+
+GstTexelFilterPrivate *gst_texel_filter_private(void *filter);
+
+/* Sets the class's functions for caps and allocation. */
+void gst_texel_filter_class_init_negotiation(GstBaseTransformClass *klass);
+
+void gst_texel_filter_drop_pool(GstTexelFilterPrivate *priv);

@@ -1,0 +1,31 @@
+/* Synced memory as a GstMemory. It travels under plain caps: any element can map it, and pays for
+ * a download only then. Shares see the same frame; copies are ordinary system memory. */
+#pragma once
+
+#include <gst/gst.h>
+
+#include "common/synced.h"
+
+#define GST_TEXEL_MEMORY_TYPE "TexelMemory"
+
+#define GST_TYPE_TEXEL_ALLOCATOR (gst_texel_allocator_get_type())
+G_DECLARE_FINAL_TYPE(GstTexelAllocator, gst_texel_allocator, GST, TEXEL_ALLOCATOR, GstAllocator)
+
+/* A map has no way to say why it failed, so `reporter`, if there is one and for as long as it
+ * lives, posts the error. */
+GstTexelAllocator *gst_texel_allocator_new(TxDevice *device, GstElement *reporter);
+
+/* Whether a map of its memory has failed. Some elements carry on after that, with a wrong frame. */
+gboolean gst_texel_allocator_has_failed(GstTexelAllocator *allocator);
+
+/* `layout` is the host side's. Cannot fail, since the sides are made on first use. */
+GstMemory *gst_texel_allocator_alloc(GstTexelAllocator *allocator, const TxFrameLayout *layout);
+
+/* NULL for other memory. A share or a resized memory covers only a part of the result. */
+TxSynced *gst_texel_memory_get_synced(GstMemory *memory);
+
+/* NULL unless the buffer is one texel memory whose planes lie as `layout` says. */
+TxSynced *gst_texel_buffer_get_synced(GstBuffer *buffer, const TxFrameLayout *layout);
+
+/* Whether this texel memory was mapped since the last call. */
+gboolean gst_texel_memory_take_mapped(GstMemory *memory);

@@ -1,0 +1,16 @@
+#include "config.h"
+
+#include "gst/transfer.h"
+
+#define PACKAGE "texel"
+
+static gboolean plugin_init(GstPlugin *plugin) {
+  gboolean ok = TRUE;
+  ok &= GST_ELEMENT_REGISTER(texelupload, plugin);
+  ok &= GST_ELEMENT_REGISTER(texeldownload, plugin);
+  return ok;
+}
+
+GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, texel,
+                  "Sampling, warping and bit rotation on CUDA or the CPU", plugin_init, TX_VERSION,
+                  "LGPL", PACKAGE, "Unknown package origin")
