@@ -1,8 +1,8 @@
 # tools/bench builds and runs these. The default target leaves them out.
-bench_lib = static_library('texel-bench', 'harness.c', 'sample-case.c',
+bench_lib = static_library('texel-bench', 'bits-case.c', 'harness.c', 'sample-case.c',
   dependencies: support_dep, build_by_default: false)
 bench_dep = declare_dependency(link_with: bench_lib, dependencies: support_dep)
-benchmarks = []
+benchmarks = [executable('bits-cpu', 'bits-cpu.c', dependencies: bench_dep, build_by_default: false)]
 
 gpu_bench_dep = disabler()
 npp_dep = disabler()
@@ -25,6 +25,11 @@ endif
 if not is_disabler(gpu_bench_dep) and not is_disabler(npp_dep)
   benchmarks += executable('sample-gpu', 'sample-gpu.c', 'npp-peer.c',
     dependencies: [gpu_bench_dep, npp_dep], build_by_default: false)
+endif
+
+if not is_disabler(gpu_bench_dep)
+  benchmarks += executable('bits-gpu', 'bits-gpu.c', dependencies: gpu_bench_dep,
+    build_by_default: false)
 endif
 
 alias_target('benchmarks', bench_lib, benchmarks)
