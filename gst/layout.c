@@ -1,5 +1,7 @@
 #include "gst/layout.h"
 
+#include "gst/bits-caps.h"
+
 static gboolean refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 static gboolean refuse(GError **error, const char *format, ...) {
@@ -72,6 +74,8 @@ static gboolean raw_layout(TxFrameLayout *layout, const GstCaps *caps, GError **
 }
 
 gboolean gst_texel_layout_from_caps(TxFrameLayout *layout, const GstCaps *caps, GError **error) {
+  if (gst_structure_has_name(gst_caps_get_structure(caps, 0), GST_TEXEL_BITS_MEDIA_TYPE))
+    return gst_texel_bits_layout_from_caps(layout, caps, error);
   return raw_layout(layout, caps, error);
 }
 

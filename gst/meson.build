@@ -1,5 +1,9 @@
 gst_sources = files(
   'backend.c',
+  'bit-rotate.c',
+  'bit-unrotate.c',
+  'bits-caps.c',
+  'bits-framer.c',
   'buffer-pool.c',
   'caps-features.c',
   'element.c',

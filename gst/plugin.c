@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "gst/bits-elements.h"
 #include "gst/transfer.h"
 
 #define PACKAGE "texel"
@@ -8,6 +9,8 @@ static gboolean plugin_init(GstPlugin *plugin) {
   gboolean ok = TRUE;
   ok &= GST_ELEMENT_REGISTER(texelupload, plugin);
   ok &= GST_ELEMENT_REGISTER(texeldownload, plugin);
+  ok &= GST_ELEMENT_REGISTER(texelbitrotate, plugin);
+  ok &= GST_ELEMENT_REGISTER(texelbitunrotate, plugin);
   return ok;
 }
 

@@ -1,5 +1,7 @@
 #include "tests/bench/bits-case.h"
 
+#include "tests/support/bits-reference.h"
+
 static const struct {
   const char *name;
   int pixel_bytes;
@@ -60,10 +62,6 @@ void tx_bits_case_prepare(const TxBitsCase *row, TxBitsJob *job, uint8_t *in, ui
   uint8_t *pixels = row->direction == TX_BITS_ROTATE ? in : out;
   uint8_t *packed = row->direction == TX_BITS_ROTATE ? out : in;
   TxPlane frame[TX_MAX_PLANES];
-  for (int p = 0; p < row->format.n_planes; p++) {
-    TxBitsShape shape = row->format.planes[p];
-    frame[p] = (TxPlane){.data = pixels, .pitch = (size_t)shape.width * shape.pixel_bytes};
-    pixels += frame[p].pitch * shape.height;
-  }
+  tx_reference_tight_frame(&row->format, pixels, frame);
   tx_bits_prepare(job, &row->format, row->direction, frame, packed);
 }

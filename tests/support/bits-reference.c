@@ -126,3 +126,13 @@ void tx_reference_unrotate(const TxBitsFormat *format, const uint8_t *packed,
     packed += packed_size(&plane);
   }
 }
+
+void tx_reference_tight_frame(const TxBitsFormat *format, uint8_t *pixels,
+                              TxPlane frame[TX_MAX_PLANES]) {
+  for (int p = 0; p < format->n_planes; p++) {
+    TxBitsShape shape = format->planes[p];
+    frame[p] =
+        (TxPlane){pixels, (size_t)shape.width * shape.pixel_bytes, shape.width, shape.height};
+    pixels += frame[p].pitch * shape.height;
+  }
+}

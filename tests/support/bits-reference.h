@@ -9,3 +9,7 @@ GBytes *tx_reference_rotate(const TxBitsFormat *format, const TxPlane frame[TX_M
 /* Writes every pixel of a frame on the host. */
 void tx_reference_unrotate(const TxBitsFormat *format, const uint8_t *packed,
                            const TxPlane frame[TX_MAX_PLANES]);
+
+/* Views of planes that follow one another from `pixels`, without any padding. */
+void tx_reference_tight_frame(const TxBitsFormat *format, uint8_t *pixels,
+                              TxPlane frame[TX_MAX_PLANES]);

@@ -1,0 +1,30 @@
+/* video/x-texel-bits: every field of the raw video's caps, and the settings that packed it. A
+ * setting that is left out has its default. docs/bits.md lists the fields. */
+#pragma once
+
+#include <gst/gst.h>
+
+#include "common/layout.h"
+#include "kernels/bits/format.h"
+
+#define GST_TEXEL_BITS_MEDIA_TYPE "video/x-texel-bits"
+
+#define GST_TYPE_TEXEL_BITS_LAYOUT (gst_texel_bits_layout_get_type())
+#define GST_TYPE_TEXEL_BIT_ORDER (gst_texel_bit_order_get_type())
+GType gst_texel_bits_layout_get_type(void);
+GType gst_texel_bit_order_get_type(void);
+
+/* Of the properties and the caps alike. Stored streams depend on them. */
+extern const TxBitsSettings gst_texel_bits_defaults;
+
+/* Raw video of every format whose rows are whole pixels, and of any size. */
+GstCaps *gst_texel_bits_raw_caps(void);
+
+/* Both work on caps that are not fixed too. NULL settings are left open. */
+GstCaps *gst_texel_bits_caps_from_raw(const GstCaps *raw, const TxBitsSettings *settings);
+GstCaps *gst_texel_bits_caps_to_raw(const GstCaps *bits);
+
+/* For fixed caps. Both name the field that is wrong or missing. The layout is one linear run. */
+gboolean gst_texel_bits_format_from_caps(TxBitsFormat *format, const GstCaps *caps, GError **error);
+gboolean gst_texel_bits_layout_from_caps(TxFrameLayout *layout, const GstCaps *caps,
+                                         GError **error);
