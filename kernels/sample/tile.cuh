@@ -4,7 +4,6 @@
 #include "kernels/sample/cuda-shapes.h"
 #include "kernels/sample/locate.h"
 
-#define TX_DEVICE static __device__ __forceinline__
 #define TX_JOB_PARAMETER const __grid_constant__ TxSampleJob job
 
 constexpr unsigned ALL_LANES = 0xffffffffu;
