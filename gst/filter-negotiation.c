@@ -71,7 +71,9 @@ static gboolean filter_set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *ou
   gst_texel_frame_type_clear(&priv->uncropped);
   priv->in = next_in;
   priv->out = next_out;
-  priv->same_caps = gst_caps_is_equal(in, out);
+  priv->same_caps = gst_texel_caps_is_cuda(in) == gst_texel_caps_is_cuda(out) &&
+                    next_in.format == next_out.format && next_in.width == next_out.width &&
+                    next_in.height == next_out.height;
   priv->may_adopt = TRUE;
   return TRUE;
 }

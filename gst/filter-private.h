@@ -7,7 +7,7 @@
 typedef struct GstTexelFilterPrivate {
   /* Negotiated. */
   GstTexelFrameType in, out;
-  gboolean same_caps;
+  gboolean same_caps; /* in memory, format and size */
   gboolean may_adopt; /* until the first buffer under these caps */
   GstBufferPool *out_pool;
   GstCaps *out_pool_caps;

@@ -13,8 +13,16 @@ gst_sources = files(
   'layout.c',
   'log.c',
   'memory.c',
+  'orientation-tag.c',
   'plugin.c',
+  'sample.c',
+  'sampler.c',
+  'sampler-caps.c',
+  'sampler-metas.c',
+  'sampler-settings.c',
   'transfer.c',
+  'transform-meta.c',
+  'video-format.c',
 )
 plugin_deps = [kernels_dep, gst_deps]
 

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "gst/bits-elements.h"
+#include "gst/sample.h"
 #include "gst/transfer.h"
 
 #define PACKAGE "texel"
@@ -11,6 +12,7 @@ static gboolean plugin_init(GstPlugin *plugin) {
   ok &= GST_ELEMENT_REGISTER(texeldownload, plugin);
   ok &= GST_ELEMENT_REGISTER(texelbitrotate, plugin);
   ok &= GST_ELEMENT_REGISTER(texelbitunrotate, plugin);
+  ok &= GST_ELEMENT_REGISTER(texelsample, plugin);
   return ok;
 }
 

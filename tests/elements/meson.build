@@ -1,10 +1,23 @@
 element_tests = [
   'bits',
+  'sample-caps',
+  'sample-changes',
+  'sample-metas',
+  'sample-pixels',
   'transfer',
 ]
 
+controller_dep = dependency('gstreamer-controller-1.0', include_type: 'system')
+analytics_dep = dependency('gstreamer-analytics-1.0', version: '>= 1.28', required: false,
+  include_type: 'system')
+if not cc.has_function('gst_buffer_add_analytics_relation_meta', dependencies: analytics_dep)
+  analytics_dep = dependency('', required: false)
+endif
+config.set10('TX_HAVE_ANALYTICS', analytics_dep.found())
+
 foreach name : element_tests
-  test(name, executable(name, name + '.c', dependencies: element_support_dep),
+  test(name, executable(name, name + '.c',
+      dependencies: [element_support_dep, controller_dep, analytics_dep]),
     suite: 'elements', protocol: 'tap', timeout: 300)
 endforeach
 
@@ -15,4 +28,8 @@ if get_option('b_sanitize') == 'none' and find_program('gst-launch-1.0', require
   test('bits-recipes', executable('bits-recipes', 'bits-recipes.c',
       dependencies: element_support_dep),
     depends: plugin, env: recipes_env, suite: 'elements', protocol: 'tap', timeout: 300)
+  foreach name : ['cookbook', 'pillow']
+    test(name, find_program(name + '.py'),
+      depends: plugin, env: recipes_env, suite: 'elements', protocol: 'tap', timeout: 300)
+  endforeach
 endif

@@ -16,6 +16,7 @@ gst_check_dep = dependency('gstreamer-check-1.0', include_type: 'system',
 element_support_lib = static_library('texel-element-support',
   'elements.c',
   'frames.c',
+  'sampling.c',
   dependencies: [support_dep, plugin_dep, gst_check_dep])
 element_support_dep = declare_dependency(link_with: element_support_lib,
   dependencies: [support_dep, plugin_dep, gst_check_dep])

@@ -1,0 +1,30 @@
+/* What a sampling element can make of its input, and what it chooses when the choice is its own. */
+#pragma once
+
+#include <gst/video/video.h>
+
+#include "kernels/geometry/geometry.h"
+
+/* `caps` with everything left open that sampling can change. */
+GstCaps *gst_texel_sampler_caps_open(GstCaps *caps);
+
+/* The one structure of `offer` that loses least of `in`, with that format. */
+GstCaps *gst_texel_sampler_caps_choose_format(const GstVideoInfo *in, GstCaps *offer);
+
+/* The output's shape where downstream leaves it open. */
+typedef struct GstTexelWish {
+  TxShape natural;
+  gboolean stretch; /* the pixel aspect ratio may make up for a size of another aspect */
+} GstTexelWish;
+
+/* The shape that such a choice allows nearest to a wish. */
+TxShape gst_texel_sampler_caps_nearest_shape(GstCaps *choice, GstTexelWish wish);
+
+/* Fixed caps with that shape, and colours as near to those of `in` as the choice allows. */
+GstCaps *gst_texel_sampler_caps_fixate(const GstVideoInfo *in, GstCaps *choice, GstTexelWish wish);
+
+/* Transfer functions and primaries are not converted. Fails if downstream's label would confuse
+ * standard range, PQ, HLG, linear or logarithmic video; posts a warning for another gamut. sRGB,
+ * BT.601 and BT.709 pass for one another. */
+gboolean gst_texel_check_relabel(GstElement *element, const GstVideoColorimetry *from,
+                                 const GstVideoColorimetry *to, GError **error);

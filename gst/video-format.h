@@ -1,0 +1,18 @@
+/* GStreamer's description of raw video, as the sampler's. */
+#pragma once
+
+#include <gst/video/video.h>
+
+#include "kernels/sample/format.h"
+
+/* Raw video of any size, in every format that both the sampler and this GStreamer have. */
+GstCaps *gst_texel_video_caps_new(void);
+
+/* For one of those formats. */
+TxFrameInfo gst_texel_frame_info(const GstVideoInfo *video);
+
+/* Whether equal bytes mean equal colours in both. */
+gboolean gst_texel_same_encoding(const TxFrameInfo *a, const TxFrameInfo *b);
+
+/* Makes planes start at pixel (x, y), or at the start of the chroma sample that it lies in. */
+void gst_texel_move_origin(TxPlane planes[TX_MAX_PLANES], const TxFormat *format, int x, int y);

@@ -1,0 +1,45 @@
+/* A sampling element in a GstHarness, with its output judged by the reference. Every failure is an
+ * assertion. */
+#pragma once
+
+#include "tests/support/elements.h"
+#include "tests/support/frames.h"
+#include "tests/support/sample-reference.h"
+
+typedef struct TxSampling {
+  GstHarness *harness;
+  GstElement *element;
+} TxSampling;
+
+/* `element` is its description in a launch line. Caps are given without the "video/x-raw," in
+ * front; the input runs at 25 frames a second. */
+TxSampling *tx_sampling_new(const char *element, const char *in_caps, const char *out_caps);
+
+/* Also asserts that no error or warning is left on the bus. */
+void tx_sampling_free(TxSampling *sampling);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TxSampling, tx_sampling_free)
+
+void tx_sampling_set_input(TxSampling *sampling, const char *caps);
+void tx_sampling_set_output(TxSampling *sampling, const char *caps);
+
+/* A frame of noise for the input caps, with the timestamp 0. */
+GstBuffer *tx_sampling_noise(TxSampling *sampling);
+
+/* Pushes `in`, which stays the caller's, and gives the one frame that comes out. */
+GstBuffer *tx_sampling_pass(TxSampling *sampling, GstBuffer *in);
+
+/* Asserts that `out` is `in` sampled with `expected`, whose frames are filled in from the current
+ * caps and from GstVideoMeta. `map` may be NULL; see TxSampleCheck. */
+void tx_sampling_assert_mapped(TxSampling *sampling, GstBuffer *in, GstBuffer *out,
+                               TxSampleParams expected, TxReferenceMap map, const void *map_data);
+
+/* Passes `in`, or noise if that is NULL, and asserts the same of the result. */
+void tx_sampling_assert(TxSampling *sampling, GstBuffer *in, TxSampleParams expected);
+
+/* Parameters with an element's defaults and this matrix; the last row may be left out. */
+#define TX_PARAMS(...) tx_sampling_params((const double[9]){__VA_ARGS__})
+TxSampleParams tx_sampling_params(const double matrix[9]);
+
+/* Asserts that the output caps have at least these fields. */
+void tx_sampling_assert_output(TxSampling *sampling, const char *fields);
