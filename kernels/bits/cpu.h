@@ -4,4 +4,4 @@
 #include <glib.h>
 
 /* TxKernel.run_cpu for a TxBitsJob. */
-gboolean tx_bits_run_cpu(const void *job, int n_threads, GError **error);
+gboolean tx_bits_run_cpu(const void *data, int n_threads, GError **error);

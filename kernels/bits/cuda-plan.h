@@ -4,4 +4,4 @@
 #include "common/kernel.h"
 
 /* TxKernel.plan_cuda for a TxBitsJob. */
-TxCudaLaunch tx_bits_plan_cuda(void *job, const TxGpuInfo *gpu);
+TxCudaLaunch tx_bits_plan_cuda(void *data, const TxGpuInfo *gpu);

@@ -43,7 +43,9 @@ static void run_copy(void *data) {
 
 static void measure(const TxBitsCase *row, GRand *random) {
   size_t size = MAX(row->in_bytes, row->out_bytes);
-  g_autofree uint8_t *in = g_malloc(size), *ours = g_malloc(size), *theirs = g_malloc(size);
+  g_autofree uint8_t *in = g_malloc(size);
+  g_autofree uint8_t *ours = g_malloc(size);
+  g_autofree uint8_t *theirs = g_malloc(size);
   tx_test_fill_noise(random, in, size);
   Run run = {.row = row, .in = in, .out = ours};
   TxBenchRow result = {.name = row->name, .peer_name = "bitshuffle", .least_speed = 2};
