@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/error.h"
+#include "gst/video-format.h"
 
 #define PAR "pixel-aspect-ratio"
 
@@ -229,8 +230,8 @@ static GstVideoInfo ideal_colors(const GstVideoInfo *in, const char *format, int
 
   if (out.finfo->w_sub[1] == 0)
     out.chroma_site = GST_VIDEO_CHROMA_SITE_UNKNOWN;
-  else if (in->finfo->w_sub[1] > 0 && in->chroma_site != GST_VIDEO_CHROMA_SITE_UNKNOWN)
-    out.chroma_site = in->chroma_site;
+  else
+    out.chroma_site = gst_texel_chroma_site(in->finfo->w_sub[1] > 0 ? in : &out);
   return out;
 }
 

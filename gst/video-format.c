@@ -58,6 +58,12 @@ static TxFormat describe_format(const GstVideoFormatInfo *info) {
   return format;
 }
 
+GstVideoChromaSite gst_texel_chroma_site(const GstVideoInfo *video) {
+  if (video->chroma_site != GST_VIDEO_CHROMA_SITE_UNKNOWN)
+    return video->chroma_site;
+  return video->height > 576 ? GST_VIDEO_CHROMA_SITE_MPEG2 : GST_VIDEO_CHROMA_SITE_JPEG;
+}
+
 TxFrameInfo gst_texel_frame_info(const GstVideoInfo *video) {
   TxFrameInfo frame = {describe_format(video->finfo), .width = video->width,
                        .height = video->height};
@@ -67,8 +73,9 @@ TxFrameInfo gst_texel_frame_info(const GstVideoInfo *video) {
   color->full_range = video->colorimetry.range == GST_VIDEO_COLOR_RANGE_UNKNOWN
                           ? frame.format.model != TX_MODEL_YUV
                           : video->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255;
-  color->cosited_x = frame.format.sub_x && (video->chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED);
-  color->cosited_y = frame.format.sub_y && (video->chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED);
+  GstVideoChromaSite site = gst_texel_chroma_site(video);
+  color->cosited_x = frame.format.sub_x && (site & GST_VIDEO_CHROMA_SITE_H_COSITED);
+  color->cosited_y = frame.format.sub_y && (site & GST_VIDEO_CHROMA_SITE_V_COSITED);
   return frame;
 }
 

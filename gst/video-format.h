@@ -8,7 +8,10 @@
 /* Raw video of any size, in every format that both the sampler and this GStreamer have. */
 GstCaps *gst_texel_video_caps_new(void);
 
-/* For one of those formats. */
+/* Its chroma siting, or the default for its height, which not every GStreamer fills in. */
+GstVideoChromaSite gst_texel_chroma_site(const GstVideoInfo *video);
+
+/* For any format of those caps. */
 TxFrameInfo gst_texel_frame_info(const GstVideoInfo *video);
 
 /* Whether equal bytes mean equal colours in both. */
