@@ -21,6 +21,13 @@ foreach name : element_tests
     suite: 'elements', protocol: 'tap', timeout: 300)
 endforeach
 
+if gst_cuda_dep.found()
+  cuda_memory_test = executable('cuda-memory', 'cuda-memory.c', dependencies: element_support_dep)
+  test('cuda-memory', cuda_memory_test, suite: 'elements', protocol: 'tap', timeout: 300)
+  test('cuda-memory-blocking', cuda_memory_test, env: {'CUDA_LAUNCH_BLOCKING': '1'},
+    suite: 'elements', protocol: 'tap', timeout: 300)
+endif
+
 # A stock gst-launch-1.0 cannot load a plugin that was built with a sanitizer.
 if get_option('b_sanitize') == 'none' and find_program('gst-launch-1.0', required: false).found()
   recipes_env = environment({'G_TEST_SRCDIR': meson.project_source_root()})

@@ -14,8 +14,10 @@ support_dep = declare_dependency(link_with: support_lib, dependencies: kernels_d
 gst_check_dep = dependency('gstreamer-check-1.0', include_type: 'system',
   required: get_option('tests'), disabler: true)
 element_support_lib = static_library('texel-element-support',
+  'copy-log.c',
   'elements.c',
   'frames.c',
+  'h264.c',
   'sampling.c',
   dependencies: [support_dep, plugin_dep, gst_check_dep])
 element_support_dep = declare_dependency(link_with: element_support_lib,

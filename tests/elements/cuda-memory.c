@@ -1,0 +1,255 @@
+/* Zero-copy with GStreamer's own CUDA elements. Each route on the GPU must give the pixels of one
+ * through system memory and the CPU back end. */
+#define GST_USE_UNSTABLE_API
+#include <glib/gstdio.h>
+#include <gst/cuda/gstcuda.h>
+
+#include "gst/cuda-bridge.h"
+#include "tests/support/copy-log.h"
+#include "tests/support/elements.h"
+#include "tests/support/frames.h"
+#include "tests/support/h264.h"
+
+#define CUDA "video/x-raw(memory:CUDAMemory)"
+#define UP "cudaupload ! " CUDA
+#define DOWN CUDA " ! cudadownload ! video/x-raw"
+#define WARP "texelsample angle=7 address-mode=mirror"
+#define CPU_WARP WARP " backend=cpu"
+#define SMALL "video/x-raw,format=NV12,width=98,height=50"
+
+enum {
+  N_FRAMES = 12
+};
+
+static GstElement *pipeline_of(const char *source, const char *route) {
+  return tx_test_pipeline_new("%s ! %s ! fakesink name=sink", source, route);
+}
+
+/* Returns the copies that texel made in `pipeline`. */
+static TxLoggedCopies assert_same_pixels(GstElement *pipeline, GstElement *reference) {
+  g_autoptr(GArray) expected = tx_test_pipeline_checksums(reference);
+  tx_test_take_logged_copies();
+  g_autoptr(GArray) actual = tx_test_pipeline_checksums(pipeline);
+  tx_test_assert_checksums_equal(actual, expected);
+  return tx_test_take_logged_copies();
+}
+
+static char *snow(const char *caps) {
+  return g_strdup_printf("videotestsrc pattern=snow num-buffers=%d ! %s", N_FRAMES, caps);
+}
+
+typedef struct Route {
+  const char *name;
+  const char *launch, *reference;
+  int uploads, downloads; /* a frame */
+} Route;
+
+#define APART " ! identity drop-allocation=true ! "
+
+static const Route routes[] = {
+    {"in-and-out", UP " ! " WARP " ! " DOWN, CPU_WARP, 0, 0},
+    {"in-and-out-without-caps", UP " ! " WARP " ! queue ! " WARP " ! cudadownload ! video/x-raw",
+     CPU_WARP " ! " CPU_WARP, 0, 0},
+    {"unshared-streams", UP APART WARP APART "queue ! " WARP " ! " DOWN, CPU_WARP " ! " CPU_WARP, 0,
+     0},
+    {"in", UP " ! " WARP, CPU_WARP, 0, 1},
+    {"out", WARP " ! " DOWN, CPU_WARP, 1, 0},
+    {"identity", UP " ! texelsample ! " DOWN, "identity", 0, 0},
+    {"identity-to-plain", UP " ! texelsample ! video/x-raw", "identity", 0, 1},
+    {"upload-out", "texelupload ! " DOWN, "identity", 1, 0},
+    {"upload-in", UP " ! texelupload ! video/x-raw ! texeldownload", "identity", 0, 1},
+    {"upload-through", UP " ! texelupload ! " DOWN, "identity", 0, 0},
+    {"download", UP " ! texeldownload frames-in-flight=3", "identity", 0, 1},
+    {"bits", UP " ! texelbitrotate ! texelbitunrotate ! " DOWN, "identity", 0, 0},
+    {"gray-goes-plain", UP " ! texelsample ! video/x-raw,format=GRAY8 ! texelbitrotate",
+     "texelsample backend=cpu ! video/x-raw,format=GRAY8 ! texelbitrotate backend=cpu", 0, 1},
+};
+
+static void test_route(const void *data) {
+  const Route *route = data;
+  if (!tx_test_needs_elements("cudaupload cudadownload"))
+    return;
+  g_autofree char *source = snow(SMALL);
+  TxLoggedCopies copies =
+      assert_same_pixels(pipeline_of(source, route->launch), pipeline_of(source, route->reference));
+  g_assert_cmpint(copies.uploads, ==, route->uploads * N_FRAMES);
+  g_assert_cmpint(copies.downloads, ==, route->downloads * N_FRAMES);
+}
+
+static void test_every_format(const void *unused) {
+  if (!tx_test_needs_elements("cudaupload cudadownload"))
+    return;
+  g_autoptr(GstCaps) all = gst_texel_cuda_caps();
+  const GValue *formats = gst_structure_get_value(gst_caps_get_structure(all, 0), "format");
+  for (guint i = 0; i < gst_value_list_get_size(formats); i++) {
+    g_autofree char *caps =
+        g_strdup_printf("video/x-raw,format=%s,width=38,height=22,framerate=30/1",
+                        g_value_get_string(gst_value_list_get_value(formats, i)));
+    g_test_message("%s", caps);
+    g_autoptr(GstHarness) gpu = tx_test_harness_new(
+        "texelupload ! " CUDA " ! " WARP " ! " CUDA " ! texeldownload", caps, NULL);
+    g_autoptr(GstHarness) cpu = tx_test_harness_new(CPU_WARP, caps, NULL);
+    g_autoptr(GstBuffer) actual = tx_test_harness_convert(gpu, tx_test_frame_new_noise(caps, i));
+    g_autoptr(GstBuffer) expected = tx_test_harness_convert(cpu, tx_test_frame_new_noise(caps, i));
+    tx_test_assert_frames_equal(actual, expected, caps);
+  }
+}
+
+static GstCudaContext *context_of(GstBuffer *buffer) {
+  GstMemory *memory = gst_buffer_peek_memory(buffer, 0);
+  return gst_is_cuda_memory(memory) ? GST_CUDA_MEMORY_CAST(memory)->context : NULL;
+}
+
+static GstCudaContext *new_context(void) {
+  g_assert_true(gst_cuda_load_library());
+  GstCudaContext *context = gst_cuda_context_new(0);
+  g_assert_nonnull(context);
+  return context;
+}
+
+static void test_application_context(const void *unused) {
+  GstCudaContext *context = new_context();
+  g_autoptr(GstContext) offer = gst_context_new_cuda_context(context);
+  g_autofree char *source = snow(SMALL);
+  GstElement *pipeline =
+      tx_test_pipeline_new("%s ! " WARP " ! " CUDA " ! appsink name=sink", source);
+  gst_element_set_context(pipeline, offer);
+  g_autoptr(GPtrArray) samples = tx_test_pipeline_collect(pipeline);
+  g_autoptr(GArray) expected = tx_test_pipeline_checksums(pipeline_of(source, CPU_WARP));
+  g_assert_cmpuint(samples->len, ==, N_FRAMES);
+  for (guint i = 0; i < samples->len; i++) {
+    GstBuffer *buffer = gst_sample_get_buffer(samples->pdata[i]);
+    g_assert_true(context_of(buffer) == context);
+    g_assert_cmpuint(tx_test_frame_checksum(buffer, gst_sample_get_caps(samples->pdata[i])), ==,
+                     g_array_index(expected, guint64, i));
+  }
+  gst_object_unref(context);
+}
+
+/* The frame in CUDAMemory without a stream. A `skew` moves each plane's start and pitch off their
+ * alignment. */
+static GstBuffer *to_cuda_memory(GstCudaContext *context, GstBuffer *frame, int skew) {
+  g_autoptr(GstBuffer) skewed = tx_test_frame_restride(frame, SMALL, 2 + skew, FALSE);
+  GstVideoInfo info;
+  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_RGBA, 128, 128);
+  GstBuffer *buffer = gst_buffer_new();
+  gst_buffer_append_memory(buffer, gst_cuda_allocator_alloc(NULL, context, NULL, &info));
+  GstMapInfo map;
+  g_assert_true(gst_buffer_map(buffer, &map, GST_MAP_WRITE));
+  gst_buffer_extract(skewed, 0, map.data, map.size);
+  gst_buffer_unmap(buffer, &map);
+  GstVideoMeta *meta = gst_buffer_get_video_meta(skewed);
+  gst_buffer_add_video_meta_full(buffer, meta->flags, meta->format, meta->width, meta->height,
+                                 meta->n_planes, meta->offset, meta->stride);
+  return buffer;
+}
+
+/* The first context is adopted, and the second one's frames take the way through the host. */
+static void test_foreign_contexts(const void *unused) {
+  GstCudaContext *contexts[] = {new_context(), new_context()};
+  g_autoptr(GstHarness) gpu =
+      tx_test_harness_new(WARP, CUDA ",format=NV12,width=98,height=50", CUDA);
+  g_autoptr(GstHarness) cpu = tx_test_harness_new(CPU_WARP, SMALL, NULL);
+  tx_test_take_logged_copies();
+  for (int i = 0; i < 8; i++) {
+    g_autoptr(GstBuffer) in = tx_test_frame_new_noise(SMALL, i);
+    g_autoptr(GstBuffer) actual =
+        tx_test_harness_convert(gpu, to_cuda_memory(contexts[i % 2], in, i / 2));
+    g_autoptr(GstBuffer) expected = tx_test_harness_convert(cpu, gst_buffer_ref(in));
+    g_assert_true(context_of(actual) == contexts[0]);
+    tx_test_assert_frames_equal(actual, expected, SMALL);
+    tx_test_assert_logged_copies(i % 2, 0);
+  }
+  gst_object_unref(contexts[0]);
+  gst_object_unref(contexts[1]);
+}
+
+/* Frames so large that the producer's kernel is still running when ours is launched. */
+static void test_slow_producer(const void *link) {
+  if (!tx_test_needs_elements("cudaupload cudaconvert cudadownload"))
+    return;
+  const char *source =
+      "videotestsrc pattern=ball num-buffers=24 ! video/x-raw,format=I420,width=5760,height=2880 "
+      "! " UP " ! cudaconvert ! " CUDA ",format=NV12";
+  g_autofree char *route = g_strconcat(link, " ! " WARP " ! " CUDA ",width=1440,height=720 ! ",
+                                       link, " ! cudadownload ! video/x-raw", NULL);
+  assert_same_pixels(
+      pipeline_of(source, route),
+      pipeline_of(source, "cudadownload ! " CPU_WARP " ! video/x-raw,width=1440,height=720"));
+}
+
+typedef struct Watch {
+  GstCudaContext *context;
+  int n_plain; /* buffers that were not CUDAMemory */
+} Watch;
+
+/* GStreamer's elements copy through the host, without a word, if contexts differ. */
+static GstPadProbeReturn watch_context(GstPad *pad, GstPadProbeInfo *info, void *data) {
+  Watch *watch = data;
+  GstCudaContext *context = context_of(info->data);
+  if (!context)
+    watch->n_plain++;
+  else if (!watch->context)
+    watch->context = context;
+  else
+    g_assert_true(context == watch->context);
+  return GST_PAD_PROBE_OK;
+}
+
+typedef struct Decoding {
+  const char *name;
+  const char *decoder, *consumer;
+} Decoding;
+
+static const Decoding decodings[] = {
+    {"download", "h264parse ! nvh264dec", "identity"},
+    {"compositor", "h264parse ! nvh264dec", "cudacompositor"},
+    {"decodebin", "decodebin", "cudacompositor"},
+    /* With so few surfaces, keeping one would stall the decoder. */
+    {"few-surfaces", "h264parse ! nvh264dec num-output-surfaces=2", "identity"},
+};
+
+static void test_decoder(const void *data) {
+  const Decoding *decoding = data;
+  if (!tx_test_needs_elements("h264parse nvh264dec") || !tx_test_needs_elements(decoding->consumer))
+    return;
+  g_autofree char *path = tx_test_write_h264(640, 360, 40);
+  GstElement *pipeline = tx_test_pipeline_new("filesrc location=\"%s\" ! %s ! " WARP
+                                              " name=texel ! %s ! cudadownload name=end ! "
+                                              "video/x-raw,format=NV12 ! fakesink name=sink",
+                                              path, decoding->decoder, decoding->consumer);
+  GstElement *reference = tx_test_pipeline_new(
+      "filesrc location=\"%s\" ! h264parse ! nvh264dec ! video/x-raw ! " CPU_WARP " ! " UP
+      " ! %s ! cudadownload ! video/x-raw,format=NV12 ! fakesink name=sink",
+      path, decoding->consumer);
+
+  Watch watch = {0};
+  g_autoptr(GstElement) texel = gst_bin_get_by_name(GST_BIN(pipeline), "texel");
+  g_autoptr(GstElement) end = gst_bin_get_by_name(GST_BIN(pipeline), "end");
+  GstPad *pads[] = {texel->sinkpads->data, texel->srcpads->data, end->sinkpads->data};
+  for (size_t i = 0; i < G_N_ELEMENTS(pads); i++)
+    gst_pad_add_probe(pads[i], GST_PAD_PROBE_TYPE_BUFFER, watch_context, &watch, NULL);
+  TxLoggedCopies copies = assert_same_pixels(pipeline, reference);
+  g_assert_cmpint(watch.n_plain, ==, 0);
+  g_assert_cmpint(copies.uploads + copies.downloads, ==, 0);
+  g_unlink(path);
+}
+
+static void add(const char *group, const char *name, GTestDataFunc test, const void *data) {
+  g_autofree char *path = g_strconcat("/cuda-memory/", group, name, NULL);
+  tx_test_add_element_case(path, TX_TEST_ON_CUDA, test, data);
+}
+
+int main(int argc, char **argv) {
+  tx_test_init_elements(&argc, &argv);
+  for (size_t i = 0; i < G_N_ELEMENTS(routes); i++)
+    add("route/", routes[i].name, test_route, &routes[i]);
+  add("", "every-format", test_every_format, NULL);
+  add("context/", "application", test_application_context, NULL);
+  add("context/", "foreign", test_foreign_contexts, NULL);
+  add("slow-producer/", "shared-stream", test_slow_producer, "queue");
+  add("slow-producer/", "own-streams", test_slow_producer, "identity drop-allocation=true ! queue");
+  for (size_t i = 0; i < G_N_ELEMENTS(decodings); i++)
+    add("decoder/", decodings[i].name, test_decoder, &decodings[i]);
+  return tx_test_run_elements();
+}
