@@ -6,7 +6,7 @@
 #include "kernels/sample/locate.h"
 
 extern const unsigned char tx_direct_fatbin[], tx_convert_fatbin[], tx_wide_fatbin[],
-    tx_separable_fatbin[];
+    tx_separable_fatbin[], tx_upright_fatbin[];
 
 enum {
   MAX_SHARED_BYTES = 48 * 1024,
@@ -163,7 +163,14 @@ static bool plan_separable(TxSampleJob *job, const TxGpuInfo *gpu, TxCudaLaunch 
   return true;
 }
 
+static bool is_upright(const TxSampleJob *job) {
+  return job->method <= TX_METHOD_CONVERT && job->axis_aligned && !job->transposed &&
+         job->picture.address_x != TX_ADDRESS_CLAMP && job->picture.address_y != TX_ADDRESS_CLAMP;
+}
+
 TxCudaLaunch tx_sample_plan_cuda(void *data, const TxGpuInfo *gpu) {
+  static const TxCudaFunction upright_direct = {tx_upright_fatbin, "tx_upright_direct"};
+  static const TxCudaFunction upright_convert = {tx_upright_fatbin, "tx_upright_convert"};
   static const TxCudaFunction convert_affine = {tx_convert_fatbin, "tx_convert_affine"};
   static const TxCudaFunction convert_curved = {tx_convert_fatbin, "tx_convert_curved"};
   static const TxCudaFunction cubic = {tx_wide_fatbin, "tx_wide_cubic"};
@@ -176,6 +183,9 @@ TxCudaLaunch tx_sample_plan_cuda(void *data, const TxGpuInfo *gpu) {
     return launch;
 
   plan_column_tiles(job, gpu);
+  if (is_upright(job))
+    return stack_tiles(job, job->method == TX_METHOD_DIRECT ? &upright_direct : &upright_convert,
+                       TX_TILE_THREADS, 0);
   if (job->method == TX_METHOD_DIRECT)
     return plan_direct(job);
   const TxCudaFunction *function;

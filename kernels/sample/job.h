@@ -72,6 +72,7 @@ typedef struct TxPart {
 /* Turns the sources' channels into a part's slots, and says how those are stored. */
 typedef struct TxMix {
   unsigned sources; /* one bit for each source that contributes */
+  unsigned hits;    /* those whose first tap has all the weight, for every sample */
   float gain[TX_MAX_COLUMNS][4];
   float bias[4];
   float outside[TX_MAX_PLANES][4]; /* what a source adds when all its taps miss the picture */
@@ -114,8 +115,9 @@ typedef struct TxSampleJob {
   TxMethod method;
   TxFilter filter;
   bool antialias;
-  bool affine;     /* the ramps hold; else positions come from `matrix` and the camera */
-  bool transposed; /* separable: u follows the output's y, and v its x */
+  bool affine;       /* the ramps hold; else positions come from `matrix` and the camera */
+  bool axis_aligned; /* u and v each follow one axis of the output */
+  bool transposed;   /* if so: u follows the output's y, and v its x */
   float max_reduction;
   int margin; /* this far inside the picture, no nearest or linear tap needs addressing */
   TxBounds picture;

@@ -11,6 +11,6 @@ kernel_sources += files(
 if have_cuda
   kernel_sources += files('cuda-plan.c')
 endif
-foreach name : ['convert', 'direct', 'separable', 'wide']
+foreach name : ['convert', 'direct', 'separable', 'upright', 'wide']
   kernel_cuda_sources += {name: files(name + '.cu')}
 endforeach

@@ -103,7 +103,7 @@ bool tx_hits_samples(const TxSampleJob *job, const TxPart *part, const TxSource 
          ramp_hits_samples(&part->v, source->y, picture->height, picture->address_y);
 }
 
-bool tx_plan_axis_aligned(TxSampleJob *job) {
+void tx_plan_axes(TxSampleJob *job) {
   bool upright = !tx_is_curved(job), transposed = upright;
   for (int p = 0; p < job->n_parts; p++) {
     const TxPart *part = &job->parts[p];
@@ -111,5 +111,5 @@ bool tx_plan_axis_aligned(TxSampleJob *job) {
     transposed &= part->u.per_x == 0 && part->v.per_y == 0;
   }
   job->transposed = transposed && !upright;
-  return upright || transposed;
+  job->axis_aligned = upright || transposed;
 }

@@ -15,5 +15,5 @@ void tx_plan_ramps(const TxSampleJob *job, TxPart *part);
 /* Whether every sample of the part lands exactly on one of the source's. */
 bool tx_hits_samples(const TxSampleJob *job, const TxPart *part, const TxSource *source);
 
-/* Whether u and v each follow one axis of the output. If so, sets job->transposed. */
-bool tx_plan_axis_aligned(TxSampleJob *job);
+/* Sets `axis_aligned` and `transposed` from the parts' ramps. */
+void tx_plan_axes(TxSampleJob *job);

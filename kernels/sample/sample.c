@@ -13,10 +13,10 @@ G_STATIC_ASSERT(sizeof(TxSampleJob) <= TX_MAX_JOB_SIZE);
 
 /* Bounds the work of `antialias`. Under a clipped resize it is bounded anyway, since only samples
  * inside the picture cost anything. */
-static float max_reduction(const TxSampleJob *job, const TxFrameInfo *out, bool axis_aligned) {
+static float max_reduction(const TxSampleJob *job, const TxFrameInfo *out) {
   const TxBounds *picture = &job->picture;
   float width = (float)picture->width, height = (float)picture->height;
-  if (axis_aligned && picture->address_x == TX_ADDRESS_CLIP &&
+  if (job->axis_aligned && picture->address_x == TX_ADDRESS_CLIP &&
       picture->address_y == TX_ADDRESS_CLIP)
     return fmaxf(32, fmaxf(width, height));
   return fmaxf(32, 4 * fmaxf(width / (float)out->width, height / (float)out->height));
@@ -41,6 +41,21 @@ static void simplify_filter(TxSampleJob *job) {
     job->filter = TX_FILTER_NEAREST;
 }
 
+static void note_hits(TxSampleJob *job) {
+  /* Mirroring turns a hair past a sample into a hair before one. */
+  bool mirrors =
+      job->picture.address_x == TX_ADDRESS_MIRROR || job->picture.address_y == TX_ADDRESS_MIRROR;
+  for (int p = 0; p < job->n_parts; p++) {
+    TxPart *part = &job->parts[p];
+    part->nearest = job->filter == TX_FILTER_NEAREST;
+    if (job->method == TX_METHOD_DIRECT)
+      part->nearest |= tx_hits_samples(job, part, &job->sources[p]);
+    for (int s = 0; s < job->n_sources && job->method == TX_METHOD_CONVERT; s++)
+      if (part->nearest || (!mirrors && tx_hits_samples(job, part, &job->sources[s])))
+        job->mixes[p].hits |= 1u << s;
+  }
+}
+
 gboolean tx_sample_prepare(TxSampleJob *job, const TxSampleParams *params, GError **error) {
   TxViews in, out;
   if (!tx_format_views(&params->in.format, &in, error) ||
@@ -53,22 +68,19 @@ gboolean tx_sample_prepare(TxSampleJob *job, const TxSampleParams *params, GErro
   tx_plan_bounds(job, params);
   tx_plan_sources(job, params, &in);
   tx_plan_mixed_parts(job, params, &in, &out);
-  bool axis_aligned = tx_plan_axis_aligned(job);
-  job->max_reduction = max_reduction(job, &params->out, axis_aligned);
+  tx_plan_axes(job);
+  job->max_reduction = max_reduction(job, &params->out);
   simplify_filter(job);
 
   if (job->antialias || job->filter > TX_FILTER_LINEAR) {
-    job->method = axis_aligned ? TX_METHOD_SEPARABLE : TX_METHOD_WIDE;
+    job->method = job->axis_aligned ? TX_METHOD_SEPARABLE : TX_METHOD_WIDE;
   } else if (in.interleaved || !tx_same_encoding(&params->in, &params->out)) {
     job->method = TX_METHOD_CONVERT;
   } else {
     job->method = TX_METHOD_DIRECT;
     tx_plan_direct_parts(job, params, &in);
   }
-  for (int p = 0; p < job->n_parts; p++)
-    job->parts[p].nearest =
-        job->filter == TX_FILTER_NEAREST ||
-        (job->method == TX_METHOD_DIRECT && tx_hits_samples(job, &job->parts[p], &job->sources[p]));
+  note_hits(job);
   return TRUE;
 }
 
