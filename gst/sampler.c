@@ -163,8 +163,10 @@ static GstCaps *fixate_caps(GstTexelFilter *filter, GstPadDirection direction, G
 static void renegotiate_if_needed(GstTexelSampler *self) {
   GstTexelSamplerPrivate *priv = PRIVATE(self);
   const GstVideoInfo *out = &priv->passage.out;
+  if (!priv->choice || out->width == 0) /* no caps were accepted yet */
+    return;
   GstTexelWish wish = wish_for(self, &priv->passage.in);
-  if (!priv->choice || memcmp(&wish, &priv->wish, sizeof wish) == 0)
+  if (memcmp(&wish, &priv->wish, sizeof wish) == 0)
     return;
   priv->wish = wish;
   TxShape shape = gst_texel_sampler_caps_nearest_shape(priv->choice, wish);

@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
+RECIPE = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 TOLERANCE = 2  # codes; sines differ in their last bit between math libraries
 
 
@@ -55,7 +56,7 @@ def main(folder: Path) -> int:
     recipes = [
         (section.partition("\n")[0], language, code)
         for section in sections
-        for language, code in re.findall(r"^```(sh|python)\n(.*?)^```", section, re.M | re.S)
+        for language, code in RECIPE.findall(section)
     ]
     print(f"1..{len(recipes)}")
     failures = 0

@@ -223,7 +223,8 @@ static double expected_code(const Reference *ref, int c, const Point *point, int
   double slack = ref->affine ? 0x1p-15 : 0x1p-12, code = ref->convert[c][4];
   for (int k = 0; k < 4; k++) {
     int sides = tx_test_span_x(&ref->in.format, k) == 2 ? chroma_sides : luma_sides;
-    double nudge[2] = {directions[sides % 3] * slack, directions[sides / 3] * slack};
+    int across = directions[sides % 3], down = directions[sides / 3];
+    double nudge[2] = {across * slack, down * slack};
     if (fabs(ref->convert[c][k]) > 1e-9)
       code += ref->convert[c][k] * sample_component(ref, k, point, nudge);
   }
