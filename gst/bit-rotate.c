@@ -14,7 +14,8 @@ G_DECLARE_FINAL_TYPE(GstTexelBitRotate, gst_texel_bit_rotate, GST, TEXEL_BIT_ROT
 
 struct _GstTexelBitRotate {
   GstTexelFilter parent;
-  TxBitsSettings settings; /* under the object lock */
+  TxBitsSettings properties; /* under the object lock */
+  TxBitsSettings published;  /* likewise: the properties after the last whole g_object_set() */
   TxBitsFormat format;
 };
 
@@ -34,15 +35,31 @@ enum {
   N_PROPERTIES,
 };
 
-static TxBitsSettings current_settings(gpointer object) {
-  GST_OBJECT_LOCK(object);
-  TxBitsSettings settings = GST_TEXEL_BIT_ROTATE(object)->settings;
-  GST_OBJECT_UNLOCK(object);
+static TxBitsSettings published_settings(GstTexelFilter *filter) {
+  GST_OBJECT_LOCK(filter);
+  TxBitsSettings settings = GST_TEXEL_BIT_ROTATE(filter)->published;
+  GST_OBJECT_UNLOCK(filter);
   return settings;
 }
 
+/* Half of a change, such as layout=shuffle before threshold=-1, could be an error. */
+static void dispatch_properties_changed(GObject *object, guint n_specs, GParamSpec **specs) {
+  GstTexelBitRotate *self = GST_TEXEL_BIT_ROTATE(object);
+  gboolean ours = FALSE;
+  for (guint i = 0; i < n_specs; i++)
+    ours |= specs[i]->owner_type == gst_texel_bit_rotate_get_type();
+  if (ours) {
+    GST_OBJECT_LOCK(self);
+    self->published = self->properties;
+    GST_OBJECT_UNLOCK(self);
+    gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
+  }
+  G_OBJECT_CLASS(gst_texel_bit_rotate_parent_class)
+      ->dispatch_properties_changed(object, n_specs, specs);
+}
+
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec) {
-  TxBitsSettings *settings = &GST_TEXEL_BIT_ROTATE(object)->settings;
+  TxBitsSettings *settings = &GST_TEXEL_BIT_ROTATE(object)->properties;
   GST_OBJECT_LOCK(object);
   switch (id) {
   case PROP_LAYOUT:
@@ -73,11 +90,12 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   }
   GST_OBJECT_UNLOCK(object);
-  gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(object));
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec) {
-  TxBitsSettings settings = current_settings(object);
+  GST_OBJECT_LOCK(object);
+  TxBitsSettings settings = GST_TEXEL_BIT_ROTATE(object)->properties;
+  GST_OBJECT_UNLOCK(object);
   switch (id) {
   case PROP_LAYOUT:
     g_value_set_enum(value, settings.layout);
@@ -111,7 +129,7 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
 /* A threshold asks upstream for GRAY8. Other frames that arrive anyway get as far as set_caps,
  * whose error says more than a failed negotiation would. */
 static GstCaps *transform_caps(GstTexelFilter *filter, GstPadDirection direction, GstCaps *caps) {
-  TxBitsSettings settings = current_settings(filter);
+  TxBitsSettings settings = published_settings(filter);
   if (direction == GST_PAD_SINK)
     return gst_texel_bits_caps_from_raw(caps, &settings);
 
@@ -123,7 +141,7 @@ static GstCaps *transform_caps(GstTexelFilter *filter, GstPadDirection direction
 }
 
 static gboolean start(GstTexelFilter *filter, GError **error) {
-  TxBitsSettings settings = current_settings(filter);
+  TxBitsSettings settings = published_settings(filter);
   if (settings.invert && settings.threshold == TX_BITS_NO_THRESHOLD)
     GST_ELEMENT_WARNING(filter, LIBRARY, SETTINGS, ("invert does nothing without a threshold"),
                         (NULL));
@@ -175,6 +193,7 @@ static void install_properties(GObjectClass *klass) {
   };
   klass->set_property = set_property;
   klass->get_property = get_property;
+  klass->dispatch_properties_changed = dispatch_properties_changed;
   g_object_class_install_properties(klass, N_PROPERTIES, specs);
 }
 
@@ -195,5 +214,5 @@ static void gst_texel_bit_rotate_class_init(GstTexelBitRotateClass *klass) {
 }
 
 static void gst_texel_bit_rotate_init(GstTexelBitRotate *self) {
-  self->settings = gst_texel_bits_defaults;
+  self->properties = self->published = gst_texel_bits_defaults;
 }

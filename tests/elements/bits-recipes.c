@@ -84,7 +84,7 @@ static void assert_png(const Kitchen *kitchen, const char *name, const void *pix
 /* Plays the printer: reads the commands, and compares each dot. */
 static void test_escpos(Kitchen *kitchen, const void *unused) {
   const size_t width = 384, height = 100, n_bands = 5;
-  if (!tx_test_needs_elements("pngenc pngdec rawvideoparse texelsample"))
+  if (!tx_test_needs_elements("pngenc pngdec rawvideoparse"))
     return;
   g_autofree uint8_t *logo = write_png(kitchen, "logo.png", width, height, 2);
   run_recipe(kitchen, "### An image as 24-dot");

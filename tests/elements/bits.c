@@ -132,7 +132,10 @@ static void test_change_while_playing(const void *unused) {
     g_autoptr(GstBuffer) restored = check_packed(packed, in, &setting);
     check_inverse(harness, packed, restored, GRAY);
   }
+  g_object_freeze_notify(G_OBJECT(element));
   g_object_set(element, "block-size", 3, NULL);
+  gst_buffer_unref(tx_test_harness_convert(harness, tx_test_frame_new_noise(GRAY, 0)));
+  g_object_thaw_notify(G_OBJECT(element));
   tx_test_harness_assert_refused(harness, tx_test_frame_new_noise(GRAY, 0), "block-size is 3");
 }
 
@@ -268,8 +271,6 @@ static void test_bad_input(const void *unused) {
 }
 
 static void test_only_bits_are_downloaded(const void *unused) {
-  if (!tx_test_needs_elements("texelsample"))
-    return;
   const char *caps = RAW("GRAY8", 128, 96) ",framerate=25/1";
   g_autoptr(GstHarness) harness = tx_test_harness_new(
       "texelupload ! texelsample angle=3.5 ! texelbitrotate head-length=24 threshold=128 ! "
