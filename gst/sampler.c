@@ -88,8 +88,8 @@ static TxShape corrected_shape(GstTexelSampler *self, const GstVideoInfo *in, Tx
   return klass->corrected_shape ? klass->corrected_shape(self, shape) : shape;
 }
 
-/* Makes the properties the settings of the frames to come. FALSE if there was nothing new. */
-static gboolean take_changes(GstTexelSampler *self) {
+/* Makes the properties the settings of the frames to come. */
+static void take_changes(GstTexelSampler *self) {
   GstTexelSamplerPrivate *priv = PRIVATE(self);
   const GstTexelSamplerClass *klass = GST_TEXEL_SAMPLER_GET_CLASS(self);
   GST_OBJECT_LOCK(self);
@@ -103,7 +103,7 @@ static gboolean take_changes(GstTexelSampler *self) {
   }
   GST_OBJECT_UNLOCK(self);
   if (!take)
-    return FALSE;
+    return;
 
   GstTexelSettings *settings = &priv->settings;
   gboolean by_tag = settings->direction == GST_VIDEO_ORIENTATION_AUTO;
@@ -118,7 +118,6 @@ static gboolean take_changes(GstTexelSampler *self) {
     settings->crop = last_crop;
     warn(self, error, "the last good crop stays");
   }
-  return TRUE;
 }
 
 static GstTexelWish wish_for(GstTexelSampler *self, const GstVideoInfo *in) {
