@@ -118,13 +118,17 @@ static GstFlowReturn element_generate_output(GstBaseTransform *base, GstBuffer *
     return GST_FLOW_ERROR;
 
   GstTexelElement *self = (GstTexelElement *)base;
-  GError *error = NULL;
+  g_autoptr(GError) error = NULL;
   g_clear_error(&priv->last_error);
   priv->backend.n_threads = priv->n_threads;
   *out = GST_TEXEL_ELEMENT_GET_CLASS(self)->produce(self, in, &error);
   if (!*out) {
     drain(base);
-    gst_texel_element_fail(self, error);
+    /* The maps of the frames before this one may be failing for the same reason. */
+    if (g_error_matches(error, TX_ERROR, TX_ERROR_DEVICE))
+      gst_texel_allocator_fail(priv->backend.allocator, error);
+    else
+      gst_texel_element_fail(self, g_steal_pointer(&error));
     return GST_FLOW_ERROR;
   }
   guint frames_held = priv->frames_held;

@@ -26,10 +26,10 @@ static TexelMemory *root_of(GstMemory *memory) {
   return (TexelMemory *)(memory->parent ? memory->parent : memory);
 }
 
-static void report_failure(GstTexelAllocator *self, const GError *error) {
-  GST_ERROR_OBJECT(self, "a map failed: %s", error->message);
-  g_autoptr(GstElement) reporter = g_weak_ref_get(&self->reporter);
-  if (!atomic_exchange(&self->failed, true) && reporter)
+void gst_texel_allocator_fail(GstTexelAllocator *allocator, const GError *error) {
+  GST_ERROR_OBJECT(allocator, "%s", error->message);
+  g_autoptr(GstElement) reporter = g_weak_ref_get(&allocator->reporter);
+  if (!atomic_exchange(&allocator->failed, true) && reporter)
     gst_texel_post_error(reporter, error);
 }
 
@@ -39,7 +39,7 @@ static gpointer memory_map(GstMemory *memory, gsize maxsize, GstMapFlags flags) 
   uint8_t *block = tx_synced_host(
       root->synced, flags & GST_MAP_WRITE ? TX_ACCESS_MODIFY : TX_ACCESS_READ, &error);
   if (!block)
-    report_failure(GST_TEXEL_ALLOCATOR(memory->allocator), error);
+    gst_texel_allocator_fail(GST_TEXEL_ALLOCATOR(memory->allocator), error);
   atomic_store(&root->mapped, true);
   return block;
 }

@@ -15,7 +15,10 @@ G_DECLARE_FINAL_TYPE(GstTexelAllocator, gst_texel_allocator, GST, TEXEL_ALLOCATO
  * lives, posts the error. */
 GstTexelAllocator *gst_texel_allocator_new(TxDevice *device, GstElement *reporter);
 
-/* Whether a map of its memory has failed. Some elements carry on after that, with a wrong frame. */
+/* Notes that the device has failed, as a failed map does. Only the first error is posted. */
+void gst_texel_allocator_fail(GstTexelAllocator *allocator, const GError *error);
+
+/* Some elements carry on after a failed map, with a wrong frame, so the reporter has to ask. */
 gboolean gst_texel_allocator_has_failed(GstTexelAllocator *allocator);
 
 /* `layout` is the host side's. Cannot fail, since the sides are made on first use. */

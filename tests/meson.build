@@ -1,6 +1,7 @@
 subdir('support')
 
 if get_option('tests').allowed()
+  subdir('common')
   subdir('kernels')
   subdir('elements')
 endif

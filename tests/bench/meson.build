@@ -33,9 +33,10 @@ if not is_disabler(gpu_bench_dep)
 endif
 
 if have_cuda and not is_disabler(element_support_dep)
-  pipeline_bench_sources = files('pipeline-harness.c', 'repeat-source.c')
-  benchmarks += executable('pipelines', 'pipelines.c', pipeline_bench_sources,
-    dependencies: [bench_dep, element_support_dep, cuda_headers_dep], build_by_default: false)
+  foreach name : ['pipelines', 'soak']
+    benchmarks += executable(name, name + '.c', 'pipeline-harness.c', 'repeat-source.c',
+      dependencies: [bench_dep, element_support_dep, cuda_headers_dep], build_by_default: false)
+  endforeach
 endif
 
 alias_target('benchmarks', bench_lib, benchmarks)

@@ -23,8 +23,12 @@ enum {
 static TxDevice *gpu;
 static GstContext *context;
 
-gboolean tx_bench_start_pipelines(void) {
+gboolean tx_bench_start_pipelines(int *argc, char ***argv, const GOptionEntry *options) {
+  g_autoptr(GOptionContext) parser = g_option_context_new("[ROW...]");
   g_autoptr(GError) error = NULL;
+  g_option_context_add_main_entries(parser, options, NULL);
+  g_option_context_add_group(parser, gst_init_get_option_group());
+  tx_bench_require(g_option_context_parse(parser, argc, argv, &error), "options", &error);
   gpu = tx_device_new_cuda(0, &error);
   if (!gpu) {
     g_print("No pipelines are measured: %s\n", error->message);

@@ -3,9 +3,9 @@
 
 #include <gst/gst.h>
 
-/* After gst_init(). Registers texel and `repeatsrc`, and opens the one CUDA context that every
- * pipeline is given. FALSE, having said why, if there is no GPU. */
-gboolean tx_bench_start_pipelines(void);
+/* Parses the command line, registers texel and `repeatsrc`, and opens the one CUDA context that
+ * every pipeline is given. FALSE, having said why, if there is no GPU. */
+gboolean tx_bench_start_pipelines(int *argc, char ***argv, const GOptionEntry *options);
 
 /* With that context, not started. */
 GstElement *tx_bench_pipeline_new(const char *launch);

@@ -167,12 +167,7 @@ int main(int argc, char **argv) {
       {"properties", 0, 0, G_OPTION_ARG_STRING, &extra_properties, "For texelupload", "TEXT"},
       {0},
   };
-  g_autoptr(GOptionContext) context = g_option_context_new("[ROW...]");
-  g_autoptr(GError) error = NULL;
-  g_option_context_add_main_entries(context, options, NULL);
-  g_option_context_add_group(context, gst_init_get_option_group());
-  tx_bench_require(g_option_context_parse(context, &argc, &argv, &error), argv[0], &error);
-  if (!tx_bench_start_pipelines())
+  if (!tx_bench_start_pipelines(&argc, &argv, options))
     return 0;
 
   tx_bench_print_header("Pipelines. A copy is the bus's time for the frames, up and down at once.");

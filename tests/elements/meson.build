@@ -1,5 +1,9 @@
 element_tests = [
+  'backend',
   'bits',
+  'faults',
+  'neighbours',
+  'overlap',
   'sample-caps',
   'sample-changes',
   'sample-metas',

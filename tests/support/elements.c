@@ -172,11 +172,14 @@ GError *tx_test_pipeline_play(GstElement *pipeline) {
   return error_of(end);
 }
 
-static void play_with_callback(GstElement *pipeline, const char *property, const char *signal,
-                               GCallback callback, void *data) {
+static void connect_sink(GstElement *pipeline, const char *property, const char *signal,
+                         GCallback callback, void *data) {
   g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline), "sink");
   g_object_set(sink, property, TRUE, "sync", FALSE, NULL);
   g_signal_connect(sink, signal, callback, data);
+}
+
+static void play_and_free(GstElement *pipeline) {
   g_autoptr(GError) error = tx_test_pipeline_play(pipeline);
   g_assert_no_error(error);
   tx_test_pipeline_free(pipeline);
@@ -191,7 +194,8 @@ static GstFlowReturn collect_sample(GstElement *sink, GPtrArray *samples) {
 
 GPtrArray *tx_test_pipeline_collect(GstElement *pipeline) {
   GPtrArray *samples = g_ptr_array_new_with_free_func((GDestroyNotify)gst_sample_unref);
-  play_with_callback(pipeline, "emit-signals", "new-sample", G_CALLBACK(collect_sample), samples);
+  connect_sink(pipeline, "emit-signals", "new-sample", G_CALLBACK(collect_sample), samples);
+  play_and_free(pipeline);
   return samples;
 }
 
@@ -201,9 +205,15 @@ static void add_checksum(GstElement *sink, GstBuffer *buffer, GstPad *pad, GArra
   g_array_append_val(checksums, checksum);
 }
 
-GArray *tx_test_pipeline_checksums(GstElement *pipeline) {
+GArray *tx_test_pipeline_watch_checksums(GstElement *pipeline) {
   GArray *checksums = g_array_new(FALSE, FALSE, sizeof(guint64));
-  play_with_callback(pipeline, "signal-handoffs", "handoff", G_CALLBACK(add_checksum), checksums);
+  connect_sink(pipeline, "signal-handoffs", "handoff", G_CALLBACK(add_checksum), checksums);
+  return checksums;
+}
+
+GArray *tx_test_pipeline_checksums(GstElement *pipeline) {
+  GArray *checksums = tx_test_pipeline_watch_checksums(pipeline);
+  play_and_free(pipeline);
   return checksums;
 }
 

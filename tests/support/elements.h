@@ -68,6 +68,9 @@ GPtrArray *tx_test_pipeline_collect(GstElement *pipeline);
  * each frame's pixels. Frames are read as they arrive, so their buffers are reused. */
 GArray *tx_test_pipeline_checksums(GstElement *pipeline);
 
+/* The same for a pipeline that the caller runs: the array fills as frames arrive. */
+GArray *tx_test_pipeline_watch_checksums(GstElement *pipeline);
+
 /* Plays a pipeline, asserts that its first error has `text` in its message, and frees it. */
 void tx_test_pipeline_assert_error(GstElement *pipeline, const char *text);
 
