@@ -211,8 +211,12 @@ static gboolean element_query(GstBaseTransform *base, GstPadDirection direction,
   if ((type == GST_QUERY_CONTEXT && answer_context(GST_ELEMENT(base), query)) ||
       (type == GST_QUERY_CUSTOM && answer_device(private_of(base), query)))
     return TRUE;
-  if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED(query))
+  if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED(query)) {
+    /* Unlike buffers and events, queries reach an element that is stopped. */
+    if (!private_of(base)->backend.device)
+      return FALSE;
     drain(base);
+  }
   if (!PARENT_CLASS->query(base, direction, query))
     return FALSE;
   if (type == GST_QUERY_LATENCY)

@@ -91,10 +91,23 @@ static void note_peer(GstTexelFilterPrivate *priv, GstQuery *query) {
     gst_query_parse_nth_allocation_pool(query, 0, NULL, NULL, &priv->peer_min_buffers, NULL);
 }
 
+/* If a flush keeps new caps from reaching the peer and the old ones then return, GstBaseTransform
+ * sees no change. */
+static gboolean catch_up(GstBaseTransform *base, GstQuery *query) {
+  GstCaps *out;
+  gst_query_parse_allocation(query, &out, NULL);
+  if (gst_caps_is_equal(out, gst_texel_filter_private(base)->out.caps))
+    return TRUE;
+  g_autoptr(GstCaps) in = gst_pad_get_current_caps(base->sinkpad);
+  return in && GST_BASE_TRANSFORM_GET_CLASS(base)->set_caps(base, in, out);
+}
+
 /* Under plain caps the output is always texel memory, which any peer can map. */
 static gboolean filter_decide_allocation(GstBaseTransform *base, GstQuery *query) {
   GstTexelFilterPrivate *priv = gst_texel_filter_private(base);
   GstTexelBackend *backend = gst_texel_element_backend(GST_TEXEL_ELEMENT(base));
+  if (!catch_up(base, query))
+    return FALSE;
   GstCaps *caps = priv->out.caps;
   note_peer(priv, query);
   gboolean is_cuda = gst_texel_caps_is_cuda(caps);

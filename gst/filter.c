@@ -170,7 +170,13 @@ static gboolean filter_transform_meta(GstBaseTransform *base, GstBuffer *out, Gs
   return !tags || !tags[0] || (!tags[1] && g_str_equal(tags[0], GST_META_TAG_VIDEO_STR));
 }
 
+/* GstBaseTransform starts and stops without the lock, while upstream may be running. */
+static GRecMutexLocker *lock_stream(GstBaseTransform *base) {
+  return g_rec_mutex_locker_new(GST_PAD_GET_STREAM_LOCK(base->sinkpad));
+}
+
 static gboolean filter_start(GstBaseTransform *base) {
+  g_autoptr(GRecMutexLocker) locker = lock_stream(base);
   GstTexelFilter *self = GST_TEXEL_FILTER(base);
   GstTexelFilterClass *klass = GST_TEXEL_FILTER_GET_CLASS(self);
   GError *error = NULL;
@@ -183,6 +189,7 @@ static gboolean filter_start(GstBaseTransform *base) {
 }
 
 static gboolean filter_stop(GstBaseTransform *base) {
+  g_autoptr(GRecMutexLocker) locker = lock_stream(base);
   GstTexelFilter *self = GST_TEXEL_FILTER(base);
   GstTexelFilterClass *klass = GST_TEXEL_FILTER_GET_CLASS(self);
   GstTexelFilterPrivate *priv = gst_texel_filter_private(self);

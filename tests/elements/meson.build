@@ -8,6 +8,7 @@ element_tests = [
   'sample-changes',
   'sample-metas',
   'sample-pixels',
+  'stress',
   'transfer',
 ]
 
