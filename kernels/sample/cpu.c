@@ -1,134 +1,137 @@
+/* Cuts a job into tiles, and spreads them over the worker pool. */
 #include "kernels/sample/cpu.h"
 
+#include <stdatomic.h>
+
+#include "common/cpu.h"
+#include "common/error.h"
 #include "common/workers.h"
-#include "kernels/sample/gather.h"
+#include "config.h"
+#include "kernels/sample/cpu-tile.h"
+#include "kernels/sample/locate.h"
 
-/* Up to TX_CELL samples of one row of a cell, with their unsettled positions. */
-typedef struct Span {
-  int part, x, y, count;
-  TxPosition positions[TX_CELL];
-} Span;
+enum {
+  WARP_TILE_WIDTH = 8 * TX_CELL,
+  TURNED_TILE_SIDE = 256,
+  SEPARABLE_COLUMNS = 1024, /* of the source, so that their sums stay in the cache */
+  TILES_PER_THREAD = 2,
+  MIN_TILE_ROWS = 8,
+};
 
-typedef struct Cell {
-  TxPatch patch;
-  TxPatchColumn columns[TX_CELL];
-} Cell;
+typedef struct Tiling {
+  TxCpuTile whole;
+  TxCpuRoute route;
+  int width, height; /* of a tile */
+  int across, count;
+} Tiling;
 
-static bool fit_patch(const TxSampleJob *job, const TxPart *part, int x, int y, TxPatch *patch) {
-  float u[TX_PATCH_POINTS], v[TX_PATCH_POINTS];
-  patch->centre = tx_patch_point(job, part, x, y, TX_PATCH_CENTRE);
-  for (int i = 0; i < TX_PATCH_POINTS; i++)
-    if (!tx_patch_offset(job, patch->centre, tx_patch_point(job, part, x, y, i), &u[i], &v[i]))
-      return false;
-  memcpy(patch->u, u, sizeof patch->u);
-  memcpy(patch->v, v, sizeof patch->v);
-  for (int i = 0; i < TX_PATCH_POINTS; i++)
-    if (!tx_patch_check(job, part, x, y, patch, i, u[i], v[i]))
-      return false;
-  return true;
+typedef struct Run {
+  Tiling tilings[TX_MAX_PLANES];
+  atomic_bool failed;
+} Run;
+
+static const TxCpuRoutes *choose_routes(void) {
+#if TX_HAVE_AVX2
+  if (tx_cpu_flags() & TX_CPU_AVX2)
+    return &tx_cpu_routes_avx2;
+#endif
+  return &tx_cpu_routes_c;
 }
 
-static void enter_cell(const TxSampleJob *job, const TxPart *part, int x, int y, Cell *cell) {
-  cell->patch.fits = !job->affine && fit_patch(job, part, x, y, &cell->patch);
-  for (int i = 0; cell->patch.fits && i < TX_CELL; i++)
-    cell->columns[i] = tx_patch_column(&cell->patch, (float)i);
-}
-
-static void locate_span(const TxSampleJob *job, const Cell *cell, Span *span) {
-  const TxPart *part = &job->parts[span->part];
-  for (int i = 0; i < span->count; i++) {
-    TxPosition position;
-    if (job->affine)
-      position = tx_affine_position(part, span->x + i, span->y);
-    else if (cell->patch.fits)
-      position =
-          tx_patch_position(cell->patch.centre, &cell->columns[i], (float)(span->y % TX_CELL));
-    else
-      position = tx_exact_position(job, part, span->x + i, span->y, true);
-    if (job->warp.kind == TX_WARP_TABLE)
-      position = tx_table_position(&job->table, tx_enter_view(job, part, position));
-    span->positions[i] = position;
+/* Rounds and packs a source's channels just as tx_blend_word() does. */
+static TxMix direct_mix(const TxSampleJob *job, int part) {
+  const TxSource *source = &job->sources[part];
+  TxLayout layout = source->layout;
+  TxMix mix = {.sources = 1u << part,
+               .first_target = part,
+               .n_targets = 1,
+               .bytes = tx_layout_bytes(layout)};
+  for (int c = 0; c < tx_layout_channels(layout); c++) {
+    mix.gain[source->first_column + c][c] = 1.0f / (float)(1 << source->shift);
+    mix.border[c] = (float)(tx_channel(layout, source->border, c) >> source->shift);
+    mix.max[c] = UINT16_MAX;
+    mix.shift[c] = source->shift + c * tx_layout_channel_bits(layout);
   }
+  return mix;
 }
 
-TX_INLINE void direct_span(TxLayout layout, const TxSampleJob *job, const Span *span) {
-  const TxPart *part = &job->parts[span->part];
-  const TxSource *source = &job->sources[span->part];
-  TxFixed rounding = tx_tap_rounding(TX_METHOD_DIRECT, layout, part->nearest);
-  uint8_t *to = tx_target_sample(&job->targets[span->part], span->x, span->y);
-  for (int i = 0; i < span->count; i++, to += tx_layout_bytes(layout)) {
-    TxPosition position = tx_settle(&job->picture, part->slack, span->positions[i]);
-    TxTaps taps = tx_addressed_taps(&job->picture, source, rounding, part->nearest, position);
-    TxQuad quad = tx_read_quad(layout, source, taps);
-    tx_store_word(to, tx_layout_bytes(layout),
-                  tx_blend_word(layout, source, quad, taps.x.weight, taps.y.weight));
-  }
+static TxCpuTile whole_part(const TxSampleJob *job, int part) {
+  TxCpuTile tile = {.job = job,
+                    .part_index = part,
+                    .width = job->parts[part].width,
+                    .height = job->parts[part].height,
+                    .part = job->parts[part],
+                    .mix =
+                        job->method == TX_METHOD_DIRECT ? direct_mix(job, part) : job->mixes[part]};
+  memcpy(tile.targets, job->targets + tile.mix.first_target, tile.mix.n_targets * sizeof(TxTarget));
+  return tile;
 }
 
-static TxSlots convert_sample(const TxSampleJob *job, int part_index, TxPosition position) {
-  const TxPart *part = &job->parts[part_index];
-  const TxMix *mix = &job->mixes[part_index];
-  position = tx_settle(&job->picture, part->slack, position);
-  if (!tx_is_somewhere(position))
-    return tx_slots(mix->border);
-
-  TxSlots slots = tx_slots(mix->bias);
-  for (int s = 0; s < job->n_sources; s++) {
-    if (!(mix->sources >> s & 1))
-      continue;
-    const TxSource *source = &job->sources[s];
-    TxFixed rounding = tx_tap_rounding(TX_METHOD_CONVERT, source->layout, part->nearest);
-    TxTaps taps = tx_addressed_taps(&job->picture, source, rounding, part->nearest, position);
-    TX_WITH_LAYOUT(source->layout, tx_mix_add_quad(&slots, mix, LAYOUT, source,
-                                                   tx_read_quad(LAYOUT, source, taps), taps))
-    tx_mix_add_miss(&slots, mix, s, tx_pair_miss(taps.x), tx_pair_miss(taps.y));
-  }
-  return slots;
+/* The most samples that an axis-aligned tile may have along u. */
+static int longest_run(const TxCpuTile *whole) {
+  if (whole->job->method == TX_METHOD_SEPARABLE)
+    return (int)CLAMP(SEPARABLE_COLUMNS / (whole->part.reduction_u + 1), 1, TX_RUN);
+  if (tx_stays_whole(whole->job, whole->part_index))
+    return TX_RUN_BYTES / tx_padded_bytes(whole->mix.bytes);
+  return TX_RUN;
 }
 
-static void sample_span(const TxSampleJob *job, const Cell *cell, const Span *span) {
-  if (job->method == TX_METHOD_DIRECT) {
-    TX_WITH_LAYOUT(job->sources[span->part].layout, direct_span(LAYOUT, job, span))
-    return;
-  }
-  for (int i = 0; i < span->count; i++) {
-    TxSlots slots = job->method == TX_METHOD_CONVERT
-                        ? convert_sample(job, span->part, span->positions[i])
-                        : tx_gather(job, span->part, &cell->patch, TX_FILTER_NEAREST, span->x + i,
-                                    span->y, span->positions[i]);
-    tx_mix_store(job, &job->mixes[span->part], &slots, span->x + i, span->y);
-  }
+/* The length of pieces that are about equal, and whole cache lines if they can be. */
+static int even_length(int total, int longest) {
+  int length = tx_div_up(total, tx_div_up(total, longest));
+  return tx_min(tx_div_up(length, TX_CACHE_LINE) * TX_CACHE_LINE, longest);
 }
 
-static int count_bands(const TxPart *part) {
-  return tx_div_up(part->height, TX_CELL);
+static void plan_tiling(Tiling *tiling, const TxCpuRoutes *routes, int n_threads) {
+  const TxCpuTile *whole = &tiling->whole;
+  const TxPart *part = &whole->part;
+  bool straight = !tx_is_curved(whole->job) && whole->job->method != TX_METHOD_WIDE;
+  if (straight && part->u.per_y == 0 && part->v.per_x == 0) {
+    /* Tall, since each tile works out its columns' taps. */
+    tiling->route = routes->upright;
+    tiling->width = even_length(part->width, longest_run(whole));
+    int wanted = n_threads > 1 ? n_threads * TILES_PER_THREAD : 1;
+    int down = tx_div_up(wanted, tx_div_up(part->width, tiling->width));
+    tiling->height = tx_div_up(part->height, down * MIN_TILE_ROWS) * MIN_TILE_ROWS;
+  } else if (straight && part->u.per_x == 0 && part->v.per_y == 0) {
+    tiling->route = routes->turned;
+    tiling->width = TURNED_TILE_SIDE;
+    tiling->height = tx_min(TURNED_TILE_SIDE, longest_run(whole));
+  } else {
+    tiling->route = routes->warp;
+    tiling->width = WARP_TILE_WIDTH;
+    tiling->height = TX_CELL;
+  }
+  tiling->across = tx_div_up(part->width, tiling->width);
+  tiling->count = tiling->across * tx_div_up(part->height, tiling->height);
 }
 
-/* A task is one row of cells. The parts' rows are numbered in turn. */
-static void sample_band(void *data, int band) {
-  const TxSampleJob *job = data;
-  Span span = {.part = 0};
-  while (band >= count_bands(&job->parts[span.part]))
-    band -= count_bands(&job->parts[span.part++]);
+/* The parts' tiles are numbered in turn. */
+static void run_tile(void *data, int index) {
+  Run *run = data;
+  const Tiling *tiling = run->tilings;
+  for (; index >= tiling->count; tiling++)
+    index -= tiling->count;
 
-  const TxPart *part = &job->parts[span.part];
-  int top = band * TX_CELL, bottom = tx_min(top + TX_CELL, part->height);
-  for (span.x = 0; span.x < part->width; span.x += TX_CELL) {
-    Cell cell;
-    enter_cell(job, part, span.x, top, &cell);
-    span.count = tx_min(TX_CELL, part->width - span.x);
-    for (span.y = top; span.y < bottom; span.y++) {
-      locate_span(job, &cell, &span);
-      sample_span(job, &cell, &span);
-    }
-  }
+  int x = index % tiling->across * tiling->width, y = index / tiling->across * tiling->height;
+  TxCpuTile tile = tx_subtile(&tiling->whole, x, y, tx_min(tiling->width, tiling->whole.width - x),
+                              tx_min(tiling->height, tiling->whole.height - y));
+  if (!tiling->route(&tile))
+    run->failed = true;
 }
 
 gboolean tx_sample_run_cpu(const void *data, int n_threads, GError **error) {
   const TxSampleJob *job = data;
-  int n_bands = 0;
-  for (int p = 0; p < job->n_parts; p++)
-    n_bands += count_bands(&job->parts[p]);
-  tx_workers_run(n_threads, n_bands, sample_band, (void *)job);
-  return TRUE;
+  Run run = {.failed = false};
+  int n_tiles = 0;
+  for (int p = 0; p < job->n_parts; p++) {
+    run.tilings[p].whole = whole_part(job, p);
+    plan_tiling(&run.tilings[p], choose_routes(), tx_workers_count(n_threads));
+    n_tiles += run.tilings[p].count;
+  }
+  tx_workers_run(n_threads, n_tiles, run_tile, &run);
+  if (run.failed)
+    g_set_error(error, TX_ERROR, TX_ERROR_NO_MEMORY,
+                "out of memory for the sampler's scratch rows");
+  return !run.failed;
 }

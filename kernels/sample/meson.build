@@ -1,5 +1,6 @@
 kernel_sources += files(
   'color.c',
+  'cpu-c.c',
   'cpu.c',
   'format.c',
   'plan-map.c',
@@ -7,6 +8,7 @@ kernel_sources += files(
   'sample.c',
   'views.c',
 )
+kernel_avx2_sources += files('cpu-avx2.c')
 
 if have_cuda
   kernel_sources += files('cuda-plan.c')

@@ -237,7 +237,7 @@ static void run_job(const TxBackend *backend, GRand *random, const Suite *suite,
   g_autoptr(TxGuardedFrame) in = tx_guarded_frame_new(backend, noise, &params.in);
   g_autoptr(TxGuardedFrame) out = tx_test_sample(backend, noise, &params, in);
 
-  /* The other back ends have just been held to the bytes of plain C. */
+  /* Every back end has just been held to the same bytes, so one close look is enough. */
   double budget = g_str_equal(backend->name, "c") ? 2e5 : 1e4;
   TxSampleCheck check = {.params = &params,
                          .in = in->host,

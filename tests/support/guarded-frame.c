@@ -1,11 +1,7 @@
 #include "tests/support/guarded-frame.h"
 
-#include "common/cpu.h"
+#include "kernels/sample/cpu-one.h"
 #include "tests/support/sample-reference.h"
-
-static gboolean is_plain_c(const TxBackend *backend) {
-  return g_str_equal(backend->name, "c");
-}
 
 static size_t least_alignment(const TxBackend *backend, const TxFormat *format, int plane) {
   int step = 1;
@@ -40,20 +36,33 @@ void tx_guarded_frame_free(TxGuardedFrame *frame) {
   g_free(frame);
 }
 
-static void assert_same_as_plain_c(const TxSampleParams *params, const TxGuardedFrame *in,
+static void sample_cell(const TxSampleJob *job, int part_index, int left, int top) {
+  const TxPart *part = &job->parts[part_index];
+  TxPatch patch;
+  patch.fits = !job->affine && tx_fit_patch(job, part, left, top, &patch);
+  for (int y = top; y < MIN(top + TX_CELL, part->height); y++)
+    for (int x = left; x < MIN(left + TX_CELL, part->width); x++)
+      tx_sample_one(job, part_index, &patch, x, y, tx_locate(job, part, &patch, x, y, 0, 0));
+}
+
+void tx_sample_by_definition(const TxSampleJob *job) {
+  for (int p = 0; p < job->n_parts; p++)
+    for (int y = 0; y < job->parts[p].height; y += TX_CELL)
+      for (int x = 0; x < job->parts[p].width; x += TX_CELL)
+        sample_cell(job, p, x, y);
+}
+
+static void assert_same_as_defined(const TxSampleParams *params, const TxGuardedFrame *in,
                                    const TxGuardedFrame *out) {
   TxPlane expected[TX_MAX_PLANES] = {0};
   for (int p = 0; p < out->n_planes; p++) {
     expected[p] = out->host[p];
     expected[p].data = g_malloc0(expected[p].pitch * expected[p].height);
   }
-  unsigned flags = tx_cpu_flags();
-  tx_cpu_set_mask(0);
   TxSampleJob job;
   g_assert_true(tx_sample_prepare(&job, params, NULL));
   tx_sample_bind(&job, in->host, expected);
-  g_assert_true(tx_sample_kernel.run_cpu(&job, 0, NULL));
-  tx_cpu_set_mask(flags);
+  tx_sample_by_definition(&job);
   for (int p = 0; p < out->n_planes; p++) {
     tx_test_assert_rows_equal(out->host[p], expected[p], out->planes[p]->row_bytes);
     g_free(expected[p].data);
@@ -83,8 +92,7 @@ TxGuardedFrame *tx_test_sample(const TxBackend *backend, GRand *random,
   for (int p = 0; p < out->n_planes; p++)
     tx_guarded_plane_fetch(out->planes[p]);
 
-  if (!is_plain_c(backend))
-    assert_same_as_plain_c(params, in, out);
+  assert_same_as_defined(params, in, out);
   g_log_remove_handler(NULL, handler);
   return out;
 }

@@ -1,0 +1,180 @@
+/* The CPU's routes for AVX2 with FMA. */
+#include <immintrin.h>
+
+#include "kernels/sample/cpu-routes.h"
+
+TX_INLINE __m256i load(const void *from) {
+  return _mm256_loadu_si256((const __m256i *)from);
+}
+
+TX_INLINE __m256i load_halves(const uint8_t *low, const uint8_t *high) {
+  return _mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
+}
+
+TX_INLINE void store(void *to, __m256i value) {
+  _mm256_storeu_si256((__m256i *)to, value);
+}
+
+/* Covers the bytes of the row that make one group of the result, from the lowest up. Returns how
+ * many windows that takes, or more than there are. */
+static int plan_windows(TxPicker *picker, int group, int32_t wanted[TX_WINDOW_BYTES]) {
+  const int32_t covered = INT32_MAX;
+  int n_windows = 0;
+  for (int w = 0; w <= TX_PICK_WINDOWS; w++) {
+    int32_t lowest = covered;
+    for (int i = 0; i < TX_WINDOW_BYTES; i++)
+      lowest = tx_min(lowest, wanted[i]);
+    if (lowest == covered)
+      break;
+    if (lowest < 0 || w == TX_PICK_WINDOWS)
+      return TX_PICK_WINDOWS + 1;
+
+    int32_t start = picker->starts[w][group] = tx_min(lowest, picker->row_bytes - TX_WINDOW_BYTES);
+    int8_t *restrict shuffle = picker->shuffles[w] + group * TX_WINDOW_BYTES;
+    for (int i = 0; i < TX_WINDOW_BYTES; i++) {
+      bool inside = wanted[i] - start < TX_WINDOW_BYTES;
+      shuffle[i] = (int8_t)(inside ? wanted[i] - start : -1);
+      wanted[i] = inside ? covered : wanted[i];
+    }
+    n_windows++;
+  }
+  for (int w = n_windows; w < TX_PICK_WINDOWS; w++) {
+    picker->starts[w][group] = picker->starts[0][group];
+    memset(picker->shuffles[w] + group * TX_WINDOW_BYTES, -1, TX_WINDOW_BYTES);
+  }
+  return n_windows;
+}
+
+TX_INLINE void list_bytes(const TxPicker *picker, int to_bytes, int32_t *restrict wanted) {
+  for (int i = 0; i < picker->count; i++)
+    for (int c = 0; c < to_bytes; c++)
+      wanted[i * to_bytes + c] =
+          picker->index[i] * picker->from_bytes + (c < 3 ? c : picker->from_bytes - 1);
+}
+
+static void plan_pick(TxPicker *picker) {
+  int32_t wanted[TX_PICK_BYTES];
+  TX_WITH_BYTES(picker->to_bytes, list_bytes(picker, BYTES, wanted))
+  int n_windows = picker->row_bytes < TX_WINDOW_BYTES ? TX_PICK_WINDOWS + 1 : 0;
+  int n_groups = picker->count * picker->to_bytes / TX_WINDOW_BYTES;
+  for (int g = 0; g < n_groups && n_windows <= TX_PICK_WINDOWS; g++)
+    n_windows = tx_max(n_windows, plan_windows(picker, g, wanted + g * TX_WINDOW_BYTES));
+  picker->n_windows = n_windows <= TX_PICK_WINDOWS ? n_windows : 0;
+}
+
+TX_INLINE void shuffle_windows(const TxPicker *picker, const uint8_t *row, uint8_t *to,
+                               ptrdiff_t n_groups, int n_windows) {
+  for (ptrdiff_t g = 0; g < n_groups; g += 2) {
+    __m256i picked = _mm256_setzero_si256();
+    for (int w = 0; w < n_windows; w++) {
+      __m256i windows = load_halves(row + picker->starts[w][g], row + picker->starts[w][g + 1]);
+      picked |= _mm256_shuffle_epi8(windows, load(picker->shuffles[w] + g * TX_WINDOW_BYTES));
+    }
+    store(to + g * TX_WINDOW_BYTES, picked);
+  }
+}
+
+static void pick(const TxPicker *picker, const uint8_t *row, uint8_t *to) {
+  int n_groups = picker->n_windows ? picker->count * picker->to_bytes / 32 * 2 : 0;
+  if (picker->n_windows == 1)
+    shuffle_windows(picker, row, to, n_groups, 1);
+  else if (picker->n_windows == 2)
+    shuffle_windows(picker, row, to, n_groups, 2);
+  else
+    shuffle_windows(picker, row, to, n_groups, TX_PICK_WINDOWS);
+  plain_pick(picker, row, to, n_groups * TX_WINDOW_BYTES / picker->to_bytes);
+}
+
+TX_INLINE void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
+                           int n) {
+  static const uint8_t zips[3][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
+                                      {0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15},
+                                      {0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15}};
+  const __m256i zip = load_halves(zips[bytes / 2], zips[bytes / 2]);
+  const __m256i second_less_first = _mm256_set1_epi16(0x01ff), half = _mm256_set1_epi16(128);
+  ptrdiff_t i = 0;
+  for (; i + 16 <= n; i += 16) {
+    __m256i both = bytes == 1 ? load(pairs + 2 * i) : _mm256_shuffle_epi8(load(pairs + 2 * i), zip);
+    __m256i rise = _mm256_maddubs_epi16(both, second_less_first);
+    __m256i first = _mm256_slli_epi16(both, 8) | half;
+    store(to + i, _mm256_add_epi16(first, _mm256_mullo_epi16(rise, load(weights + i))));
+  }
+  plain_blend_pairs(pairs + 2 * i, bytes, weights + i, to + i, n - (int)i);
+}
+
+TX_INLINE void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int channels,
+                         float *sums) {
+  __m256 lanes[4] = {0};
+  for (const TxTap *pair = taps; pair < taps + n_taps; pair += 2) {
+    for (int t = 0; t < 2; t++) {
+      const float *column = columns + (ptrdiff_t)pair[t].index * channels * TX_LANES;
+      for (int c = 0; c < channels; c++)
+        lanes[c] = _mm256_fmadd_ps(_mm256_set1_ps(pair[t].weight),
+                                   _mm256_load_ps(column + c * TX_LANES), lanes[c]);
+    }
+  }
+  for (int c = 0; c < channels; c++)
+    _mm256_storeu_ps(sums + c * TX_LANES, lanes[c]);
+}
+
+static void pack_triples(const uint8_t *from, uint8_t *to, int n) {
+  static const uint8_t triples[16] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
+  const __m256i in_halves = load_halves(triples, triples);
+  const __m256i joined = _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 7, 7);
+  ptrdiff_t i = 0;
+  for (; i + 8 <= n; i += 8) {
+    __m256i packed = _mm256_shuffle_epi8(load(from + 4 * i), in_halves);
+    packed = _mm256_permutevar8x32_epi32(packed, joined);
+    _mm_storeu_si128((__m128i *)(to + 3 * i), _mm256_castsi256_si128(packed));
+    _mm_storel_epi64((__m128i *)(to + 3 * i + 16), _mm256_extracti128_si256(packed, 1));
+  }
+  plain_pack_triples(from + 4 * i, to + 3 * i, n - (int)i);
+}
+
+TX_INLINE void zip_pixels(__m256i a, __m256i b, int bytes, __m256i zipped[2]) {
+  zipped[0] = bytes == 1   ? _mm256_unpacklo_epi8(a, b)
+              : bytes == 2 ? _mm256_unpacklo_epi16(a, b)
+                           : _mm256_unpacklo_epi32(a, b);
+  zipped[1] = bytes == 1   ? _mm256_unpackhi_epi8(a, b)
+              : bytes == 2 ? _mm256_unpackhi_epi16(a, b)
+                           : _mm256_unpackhi_epi32(a, b);
+}
+
+/* Two squares of 16-byte rows, one above the other. Zipping the halves of a square log2(side)
+ * times transposes it. */
+TX_INLINE void transpose_block(const uint8_t *from, size_t from_pitch, uint8_t *to, size_t to_pitch,
+                               int bytes) {
+  const int side = 16 / bytes;
+  __m256i rows[16], zipped[16];
+  for (int y = 0; y < side; y++)
+    rows[y] = load_halves(from + y * from_pitch, from + (y + side) * from_pitch);
+#pragma GCC unroll 4
+  for (int round = bytes; round < 16; round *= 2) {
+    for (int y = 0; y < side / 2; y++)
+      zip_pixels(rows[y], rows[y + side / 2], bytes, zipped + 2 * y);
+    for (int y = 0; y < side; y++)
+      rows[y] = zipped[y];
+  }
+  for (int y = 0; y < side; y++)
+    store(to + y * to_pitch, rows[y]);
+}
+
+TX_INLINE void transpose_pixels(TxPlane from, TxTarget to, int bytes) {
+  const int side = 16 / bytes;
+  bool blocks_fit = bytes != 3 && to.step == bytes;
+  int width = blocks_fit ? from.width / side * side : 0;
+  int height = from.height / (2 * side) * (2 * side);
+  for (int x = 0; x < width; x += side)
+    for (int y = 0; y < height; y += 2 * side)
+      transpose_block(tx_plane_pixel(from, x, y, bytes), from.pitch, tx_target_sample(&to, y, x),
+                      to.pitch, bytes);
+  plain_transpose(from, to, bytes, width, 0);
+  from.width = width;
+  plain_transpose(from, to, bytes, 0, height);
+}
+
+static void transpose(TxPlane from, const TxTarget *to, int bytes) {
+  TX_WITH_BYTES(bytes, transpose_pixels(from, *to, BYTES))
+}
+
+const TxCpuRoutes tx_cpu_routes_avx2 = {warp_tile, upright_tile, turned_tile};

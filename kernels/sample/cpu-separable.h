@@ -1,0 +1,204 @@
+/* Wide filters for an upright tile whose samples all show the picture.
+ *
+ * The sums down the columns are taken along whole rows. Those of TX_LANES rows are then transposed,
+ * so that the sums across, whose order is fixed, run side by side for any layout and any taps. */
+#pragma once
+
+#include "kernels/sample/cpu-resize.h"
+#include "kernels/sample/wide.h"
+
+#define GROUP (TX_RUN / TX_LANES) /* the columns that are mixed at once */
+
+/* One source on its way through a tile. */
+typedef struct Filter {
+  Channels filtered; /* a group: its columns in turn, each with all the lanes */
+  float miss[TX_RUN];
+  const TxSource *source;
+  TxFilterShape across, down;
+  TxTap *column_taps; /* those of each column in turn, counted from `first` */
+  TxTap *row_taps;    /* of one row */
+  TxNorm column_norms[TX_RUN];
+  float row_scale[TX_LANES], row_miss[TX_LANES];
+  int first;      /* the first column of the source that is read */
+  int n_values;   /* the channels of all those that are */
+  float *rows;    /* the sums down: TX_LANES rows of n_values */
+  float *columns; /* the same, transposed */
+} Filter;
+
+/* A tap outside loses its weight, and reads the sample that is nearest. */
+static TxNorm plan_taps(TxFilterShape shape, TxFixed coordinate, TxSiting siting, int n,
+                        TxAddressMode mode, TxTap *taps) {
+  TxTapRun run = tx_tap_run(shape, coordinate, siting);
+  TxWeightSums sums = {0, 0};
+  for (int i = 0; i < shape.n_taps; i++) {
+    TxTap tap = {tx_address(run.first + i, n, mode), tx_tap_weight(shape, run.fraction, i)};
+    tx_sum_weight(&sums, tap.weight, tap.index == TX_OUTSIDE);
+    taps[i] = tap.index == TX_OUTSIDE ? (TxTap){tx_clamp(run.first + i, 0, n - 1), 0} : tap;
+  }
+  return tx_norm(sums);
+}
+
+static bool open_filter(Filter *filter, const TxCpuTile *tile, const TxSource *source) {
+  const TxSampleJob *job = tile->job;
+  filter->source = source;
+  filter->across =
+      tx_filter_shape(job->filter, tx_widening(job, tile->part.reduction_u, source->x));
+  filter->down = tx_filter_shape(job->filter, tx_widening(job, tile->part.reduction_v, source->y));
+  size_t n_taps = (size_t)filter->across.n_taps * tile->width;
+  filter->rows = NULL;
+  filter->column_taps = calloc(n_taps + filter->down.n_taps, sizeof(TxTap));
+  if (!filter->column_taps)
+    return false;
+  filter->row_taps = filter->column_taps + n_taps;
+
+  for (int x = 0; x < tile->width; x++)
+    filter->column_norms[x] =
+        plan_taps(filter->across, column_coordinate(tile, x), source->x, source->plane.width,
+                  job->picture.address_x, filter->column_taps + (size_t)x * filter->across.n_taps);
+  int first = INT32_MAX, last = 0;
+  for (size_t i = 0; i < n_taps; i++) {
+    first = tx_min(first, filter->column_taps[i].index);
+    last = tx_max(last, filter->column_taps[i].index);
+  }
+  for (size_t i = 0; i < n_taps; i++)
+    filter->column_taps[i].index -= first;
+  filter->first = first;
+  filter->n_values = (last + 1 - first) * tx_layout_channels(source->layout);
+
+  size_t n_floats = (size_t)TX_LANES * filter->n_values;
+  filter->rows = aligned_alloc(sizeof(float) * TX_LANES, 2 * n_floats * sizeof(float));
+  if (!filter->rows)
+    return false;
+  filter->columns = filter->rows + n_floats;
+  memset(filter->rows, 0, n_floats * sizeof(float));
+  return true;
+}
+
+static void close_filter(Filter *filter) {
+  free(filter->column_taps);
+  free(filter->rows);
+}
+
+/* Adds n_taps rows to the sums, or starts those. A row is read as n words of `layout`. */
+TX_INLINE void add_rows(TxLayout layout, const Filter *filter, const TxTap *taps, int n_taps,
+                        bool starts, float *restrict sums, int n) {
+  const TxSource *source = filter->source;
+  const int channels = tx_layout_channels(layout);
+  const uint8_t *rows[4];
+  float weights[4];
+  uint32_t mask = source->mask;
+  for (int j = 0; j < n_taps; j++) {
+    rows[j] = tx_source_pixel(source->layout, source, filter->first, taps[j].index);
+    weights[j] = taps[j].weight;
+  }
+  for (ptrdiff_t i = 0; i < n; i++) {
+    for (int c = 0; c < channels; c++) {
+      float sum = starts ? 0 : sums[i * channels + c];
+      for (int j = 0; j < n_taps; j++)
+        sum =
+            fmaf(weights[j], channel_value(layout, mask, padded_word(layout, rows[j], i), c), sum);
+      sums[i * channels + c] = sum;
+    }
+  }
+}
+
+TX_INLINE void sum_rows(TxLayout layout, const Filter *filter, float *sums) {
+  int n = filter->n_values / tx_layout_channels(layout), j = 0;
+  for (; j + 4 <= filter->down.n_taps; j += 4)
+    add_rows(layout, filter, filter->row_taps + j, 4, j == 0, sums, n);
+  if (j < filter->down.n_taps)
+    add_rows(layout, filter, filter->row_taps + j, 2, j == 0, sums, n);
+}
+
+static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_rows) {
+  const TxSource *source = filter->source;
+  for (int lane = 0; lane < n_rows; lane++) {
+    TxNorm norm = plan_taps(filter->down, row_coordinate(tile, top + lane), source->y,
+                            source->plane.height, tile->job->picture.address_y, filter->row_taps);
+    filter->row_scale[lane] = norm.scale;
+    filter->row_miss[lane] = norm.miss;
+    float *sums = filter->rows + (size_t)lane * filter->n_values;
+    if (tx_layout_is_8bit(source->layout))
+      sum_rows(TX_LAYOUT_8X1, filter, sums);
+    else if (tx_layout_is_16bit(source->layout))
+      sum_rows(TX_LAYOUT_16X1, filter, sums);
+    else
+      sum_rows(TX_LAYOUT_10X3_2, filter, sums);
+  }
+  for (int lane = n_rows; lane < TX_LANES; lane++)
+    filter->row_scale[lane] = filter->row_miss[lane] = 0;
+  TxPlane rows = {(uint8_t *)filter->rows, sizeof(float) * filter->n_values, filter->n_values,
+                  TX_LANES};
+  TxTarget columns = {(uint8_t *)filter->columns, sizeof(float) * TX_LANES, .step = sizeof(float)};
+  transpose(rows, &columns, sizeof(float));
+}
+
+TX_INLINE void filter_across(Filter *restrict filter, int channels, int left, int n_columns) {
+  int n_taps = filter->across.n_taps;
+  const TxTap *taps = filter->column_taps + (size_t)left * n_taps;
+  for (int x = 0; x < n_columns; x++, taps += n_taps) {
+    float sums[4 * TX_LANES];
+    sum_lanes(filter->columns, taps, n_taps, channels, sums);
+    float scale = filter->column_norms[left + x].scale;
+    for (int c = 0; c < channels; c++)
+      for (int lane = 0; lane < TX_LANES; lane++)
+        filter->filtered.of[c][x * TX_LANES + lane] =
+            sums[c * TX_LANES + lane] * (scale * filter->row_scale[lane]);
+  }
+}
+
+static void add_group_terms(Filter *filter, const TxCpuTile *tile, int left, int n_columns,
+                            Terms *terms) {
+  TX_WITH_BYTES(tx_layout_channels(filter->source->layout),
+                filter_across(filter, BYTES, left, n_columns))
+  add_channels(terms, &tile->mix, filter->source, &filter->filtered);
+  if (!mixes_misses(tile->job))
+    return;
+  for (int x = 0; x < n_columns; x++)
+    for (int lane = 0; lane < TX_LANES; lane++)
+      filter->miss[x * TX_LANES + lane] =
+          joint_miss(filter->column_norms[left + x].miss, filter->row_miss[lane]);
+  add_term(terms, tile->mix.outside[filter->source - tile->job->sources], filter->miss);
+}
+
+static void store_group(const TxCpuTile *tile, Terms *terms, int left, int top, int n_columns,
+                        int n_rows) {
+  Words words;
+  mix_run(&tile->mix, terms, &words, n_columns * TX_LANES);
+  for (int t = 0; t < tile->mix.n_targets; t++) {
+    _Alignas(32) uint32_t rows[TX_LANES][GROUP];
+    TxPlane columns = {(uint8_t *)words.of[t], sizeof(uint32_t) * TX_LANES, TX_LANES, n_columns};
+    transpose(columns, &(TxTarget){(uint8_t *)rows, sizeof *rows, .step = sizeof **rows}, 4);
+    for (int y = 0; y < n_rows; y++)
+      store_words(tile, t, left, top + y, rows[y], n_columns);
+  }
+}
+
+static void filter_band(const TxCpuTile *tile, Filter *filters, int n_filters, int top) {
+  int n_rows = tx_min(TX_LANES, tile->height - top);
+  for (int f = 0; f < n_filters; f++)
+    filter_down(&filters[f], tile, top, n_rows);
+  for (int left = 0; left < tile->width; left += GROUP) {
+    int n_columns = tx_min(GROUP, tile->width - left);
+    Terms terms;
+    clear_terms(&terms);
+    for (int f = 0; f < n_filters; f++)
+      add_group_terms(&filters[f], tile, left, n_columns, &terms);
+    store_group(tile, &terms, left, top, n_columns, n_rows);
+  }
+}
+
+static bool separable_tile(const TxCpuTile *tile) {
+  Filter *filters = aligned_alloc(_Alignof(Filter), tile->job->n_sources * sizeof *filters);
+  bool ready = filters != NULL;
+  int n_filters = 0;
+  for (int s = 0; ready && s < tile->job->n_sources; s++)
+    if (tx_mixes_source(&tile->mix, s))
+      ready = open_filter(&filters[n_filters++], tile, &tile->job->sources[s]);
+  for (int top = 0; ready && top < tile->height; top += TX_LANES)
+    filter_band(tile, filters, n_filters, top);
+  for (int f = 0; f < n_filters; f++)
+    close_filter(&filters[f]);
+  free(filters);
+  return ready;
+}

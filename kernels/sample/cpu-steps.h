@@ -1,0 +1,83 @@
+/* The steps that each instruction set defines for itself, and their plain versions. All touch
+ * exactly the items that they are given, and what they write never overlaps what they read. */
+#pragma once
+
+#include "kernels/sample/cpu-tile.h"
+
+#define TX_PICK_BYTES (2 * TX_RUN_BYTES)
+#define TX_PICK_WINDOWS 4
+#define TX_WINDOW_BYTES 16
+#define TX_LANES 8 /* the rows that separable filters take side by side */
+
+/* Copies chosen pixels of a row, the same ones from row after row. */
+typedef struct TxPicker {
+  int count;
+  int from_bytes, to_bytes; /* of a pixel; a byte that is added has any value */
+  int row_bytes;
+  uint32_t border; /* what TX_OUTSIDE picks */
+  int16_t index[TX_PICK_BYTES];
+  /* For byte shuffles: each 16 bytes of the result come from so many windows of the row. */
+  int n_windows;
+  int32_t starts[TX_PICK_WINDOWS][TX_PICK_BYTES / TX_WINDOW_BYTES];
+  _Alignas(32) int8_t shuffles[TX_PICK_WINDOWS][TX_PICK_BYTES];
+} TxPicker;
+
+/* A filter at one sample. */
+typedef struct TxTap {
+  int index;
+  float weight;
+} TxTap;
+
+/* Completes a picker that is filled in up to `index`. */
+static void plan_pick(TxPicker *picker);
+static void pick(const TxPicker *picker, const uint8_t *row, uint8_t *to);
+
+/* The first half of tx_blend_bytes(), rounding included, for n channels of pairs of pixels. Each
+ * channel has its own weight. */
+static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
+                        int n);
+
+/* Weighs and adds the taps' columns, each of which is TX_LANES floats for each channel. */
+static void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int channels,
+                      float *sums);
+
+/* Drops the fourth byte of n pixels. */
+static void pack_triples(const uint8_t *from, uint8_t *to, int n);
+
+/* Pixel (x, y) of `from`, which has the size, becomes pixel (y, x) of `to`. */
+static void transpose(TxPlane from, const TxTarget *to, int bytes);
+
+TX_INLINE void pick_pixels(const TxPicker *picker, const uint8_t *restrict row,
+                           uint8_t *restrict to, int first, int bytes) {
+  int to_bytes = bytes == 3 ? picker->to_bytes : bytes;
+  for (int i = first; i < picker->count; i++) {
+    int x = picker->index[i];
+    memcpy(to + i * to_bytes, x < 0 ? (const uint8_t *)&picker->border : row + x * bytes, bytes);
+  }
+}
+
+static inline void plain_pick(const TxPicker *picker, const uint8_t *row, uint8_t *to, int first){
+    TX_WITH_BYTES(picker->from_bytes, pick_pixels(picker, row, to, first, BYTES))}
+
+TX_INLINE void plain_blend_pairs(const uint8_t *restrict pairs, int bytes,
+                                 const uint16_t *restrict weights, uint16_t *restrict to, int n) {
+  for (ptrdiff_t i = 0; i < n / bytes; i++) {
+    for (int c = 0; c < bytes; c++) {
+      int a = pairs[2 * i * bytes + c], b = pairs[(2 * i + 1) * bytes + c];
+      to[i * bytes + c] = (uint16_t)(a * 256 + 128 + (b - a) * weights[i * bytes + c]);
+    }
+  }
+}
+
+static inline void plain_pack_triples(const uint8_t *restrict from, uint8_t *restrict to, int n) {
+  for (ptrdiff_t i = 0; i < n; i++)
+    for (int c = 0; c < 3; c++)
+      to[3 * i + c] = from[4 * i + c];
+}
+
+/* Transposes the pixels from (left, top) on. */
+TX_INLINE void plain_transpose(TxPlane from, TxTarget to, int bytes, int left, int top) {
+  for (int x = left; x < from.width; x++)
+    for (int y = top; y < from.height; y++)
+      memcpy(tx_target_sample(&to, y, x), tx_plane_pixel(from, x, y, bytes), bytes);
+}

@@ -1,0 +1,76 @@
+/* The CPU's unit of work, and the routes that do it.
+ *
+ * The routes (cpu-routes.h and what it includes) are plain loops over short arrays, for the
+ * compiler to vectorize. They are compiled once for each instruction set, by a file that also
+ * supplies the few steps that compilers do badly (cpu-steps.h). */
+#pragma once
+
+#include "kernels/sample/mix.h"
+
+/* The most samples in a run of floats, and the most bytes in a run of pixels. */
+#define TX_RUN 512
+#define TX_RUN_BYTES (4 * TX_RUN)
+#define TX_CACHE_LINE 64
+
+/* A rectangle of one part's samples. */
+typedef struct TxCpuTile {
+  const TxSampleJob *job;
+  int part_index;
+  int x, y, width, height;
+  TxPart part;
+  TxMix mix;                       /* a direct part has one too, which changes nothing */
+  TxTarget targets[TX_MAX_PLANES]; /* those of the mix, from the tile's corner */
+} TxCpuTile;
+
+/* False if there was no scratch memory. */
+typedef bool (*TxCpuRoute)(const TxCpuTile *tile);
+
+typedef struct TxCpuRoutes {
+  TxCpuRoute warp;    /* any map. The tile is made of whole cells, but at the part's edges. */
+  TxCpuRoute upright; /* u follows x alone, and v follows y. The tile is at most a run wide. */
+  TxCpuRoute turned;  /* the other way round, and at most a run high */
+} TxCpuRoutes;
+
+extern const TxCpuRoutes tx_cpu_routes_c;
+extern const TxCpuRoutes tx_cpu_routes_avx2;
+
+/* (x, y) counts from the tile's corner. */
+TX_INLINE TxCpuTile tx_subtile(const TxCpuTile *tile, int x, int y, int width, int height) {
+  TxCpuTile piece = *tile;
+  piece.x += x;
+  piece.y += y;
+  piece.width = width;
+  piece.height = height;
+  for (int t = 0; t < tile->mix.n_targets; t++)
+    piece.targets[t].data = tx_target_sample(&tile->targets[t], x, y);
+  return piece;
+}
+
+/* Three-byte pixels are worked on as four. */
+TX_INLINE int tx_padded_bytes(int bytes) {
+  return bytes == 3 ? 4 : bytes;
+}
+
+TX_INLINE bool tx_mixes_source(const TxMix *mix, int source) {
+  return mix->sources >> source & 1;
+}
+
+/* Whether the part's samples are made without floats. */
+TX_INLINE bool tx_stays_whole(const TxSampleJob *job, int part) {
+  return job->method == TX_METHOD_DIRECT &&
+         (job->parts[part].nearest || tx_layout_is_8bit(job->sources[part].layout));
+}
+
+/* Runs a statement with BYTES as a compile-time constant equal to `bytes`, which is 1 to 4. */
+#define TX_WITH_BYTES(bytes, ...)                                                                  \
+  switch (bytes) {                                                                                 \
+    TX_BYTES_CASE(case 1, 1, __VA_ARGS__)                                                          \
+    TX_BYTES_CASE(case 2, 2, __VA_ARGS__)                                                          \
+    TX_BYTES_CASE(case 3, 3, __VA_ARGS__)                                                          \
+    TX_BYTES_CASE(default, 4, __VA_ARGS__)                                                         \
+  }
+#define TX_BYTES_CASE(label, value, ...)                                                           \
+  label : {                                                                                        \
+    const int BYTES = value;                                                                       \
+    __VA_ARGS__;                                                                                   \
+  } break;
