@@ -71,7 +71,7 @@ static gboolean filter_set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *ou
   gst_texel_frame_type_clear(&priv->uncropped);
   priv->in = next_in;
   priv->out = next_out;
-  priv->same_caps = gst_texel_caps_is_cuda(in) == gst_texel_caps_is_cuda(out) &&
+  priv->same_shape = gst_texel_caps_is_cuda(in) == gst_texel_caps_is_cuda(out) &&
                     next_in.format == next_out.format && next_in.width == next_out.width &&
                     next_in.height == next_out.height;
   priv->may_adopt = TRUE;
@@ -139,7 +139,7 @@ static void propose_pool(GstTexelElement *element, GstQuery *query) {
 
   /* Buffers that are passed on stay with this element and its peer for a while. */
   guint min_buffers =
-      priv->same_caps ? priv->peer_min_buffers + gst_texel_element_frames_held(element) : 0;
+      priv->same_shape ? priv->peer_min_buffers + gst_texel_element_frames_held(element) : 0;
   guint size = (guint)layout.size;
   g_autoptr(GstBufferPool) pool = NULL;
   if (needs_pool && gst_texel_caps_is_cuda(caps)) {

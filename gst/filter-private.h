@@ -7,7 +7,7 @@
 typedef struct GstTexelFilterPrivate {
   /* Negotiated. */
   GstTexelFrameType in, out;
-  gboolean same_caps; /* in memory, format and size */
+  gboolean same_shape; /* the kind of memory, the format and the size */ /* in memory, format and size */
   gboolean may_adopt; /* until the first buffer under these caps */
   GstBufferPool *out_pool;
   GstCaps *out_pool_caps;

@@ -77,7 +77,7 @@ static gboolean find_input_type(GstTexelFilter *self, GstBuffer *in, GError **er
 }
 
 static gboolean can_pass(const GstTexelFilterPrivate *priv, const TxFrameLayout *layout) {
-  return priv->same_caps && priv->input == &priv->in &&
+  return priv->same_shape && priv->input == &priv->in &&
          (priv->peer_reads_video_meta || gst_texel_caps_is_cuda(priv->out.caps) ||
           tx_layout_equal(layout, &priv->out.layout));
 }

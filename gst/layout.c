@@ -25,13 +25,13 @@ static gboolean has_plain_rows(const GstVideoFormatInfo *format) {
 }
 
 GstCaps *gst_texel_raw_caps(void) {
-  guint n_all, n_plain = 0;
-  const GstVideoFormat *all = gst_video_formats_raw(&n_all);
-  g_autofree GstVideoFormat *plain = g_new(GstVideoFormat, n_all);
-  for (guint i = 0; i < n_all; i++)
+  guint count;
+  const GstVideoFormat *all = gst_video_formats_raw(&count);
+  g_autoptr(GArray) plain = g_array_new(FALSE, FALSE, sizeof *all);
+  for (guint i = 0; i < count; i++)
     if (has_plain_rows(gst_video_format_get_info(all[i])))
-      plain[n_plain++] = all[i];
-  return gst_video_make_raw_caps(plain, n_plain);
+      g_array_append_val(plain, all[i]);
+  return gst_video_make_raw_caps((GstVideoFormat *)plain->data, plain->len);
 }
 
 static TxPlaneLayout raw_plane(const GstVideoInfo *info, guint index) {

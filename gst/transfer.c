@@ -39,7 +39,7 @@ static gboolean upload_start(GstTexelFilter *filter, GError **error) {
 static GstBuffer *upload_produce(GstTexelElement *element, GstBuffer *in, GError **error) {
   GstBaseTransform *base = GST_BASE_TRANSFORM(element);
   GstTexelFilterPrivate *priv = gst_texel_filter_private(element);
-  if (!priv->same_caps && !gst_base_transform_is_passthrough(base))
+  if (!priv->same_shape && !gst_base_transform_is_passthrough(base))
     return GST_TEXEL_ELEMENT_CLASS(gst_texel_upload_parent_class)->produce(element, in, error);
   /* A frame under a crop meta is left to the element that crops, which knows its real size. */
   if (gst_base_transform_is_passthrough(base) || gst_texel_caps_is_cuda(priv->in.caps) ||
