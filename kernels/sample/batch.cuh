@@ -24,7 +24,7 @@ struct AffineLocator {
   }
 };
 
-/* For any job. The whole block must construct it. */
+/* For any job. */
 struct CurvedLocator {
   const TxSampleJob &job;
   const TxPart &part;
@@ -32,9 +32,9 @@ struct CurvedLocator {
   TxPatchColumn column;
   int x, y;
 
-  __device__ CurvedLocator(const TxSampleJob &job, const Tile &tile, const Run &run)
-      : job(job), part(job.parts[tile.part]), patch(build_patch(job, tile)), column(), x(run.x),
-        y(run.y) {
+  __device__ CurvedLocator(const TxSampleJob &job, const Tile &tile, const TxPatch *patch,
+                           const Run &run)
+      : job(job), part(job.parts[tile.part]), patch(patch), column(), x(run.x), y(run.y) {
     if (patch->fits)
       column = tx_patch_column(patch, (float)(x - tile.x));
   }
@@ -59,24 +59,7 @@ struct CurvedLocator {
       look_up(positions);
   }
 
-  /* Whether the coordinate is that of one entry's centre, as tx_table_span() rounds it. */
-  TX_DEVICE bool is_entry(TxFixed coordinate, int n) {
-    return (unsigned)tx_whole(coordinate) < (unsigned)n &&
-           (uint32_t)coordinate - 0x7fff8000u < 0x10000u;
-  }
-
   __device__ __forceinline__ void look_up(TxPosition (&positions)[TX_BATCH]) const {
-    bool entries = true;
-    TX_UNROLL
-    for (const TxPosition &each : positions)
-      entries &= is_entry(each.u, job.view.width) & is_entry(each.v, job.view.height);
-    if (entries) {
-      TX_UNROLL
-      for (TxPosition &each : positions)
-        each = tx_table_entry_position(tx_table_load(&job.table, tx_whole(each.u) + job.view_x,
-                                                     tx_whole(each.v) + job.view_y));
-      return;
-    }
     TX_UNROLL
     for (TxPosition &each : positions)
       each = tx_enter_view(&job, &part, each);

@@ -25,7 +25,7 @@ TX_DEVICE uint32_t blend(const TxSource &source, TxQuad quad, uint32_t weight_x,
   uint32_t pair = (weight_x >> 24) * 0xffff + 256; /* 256 - x and x, in the halves */
   uint32_t lower = pair * (weight_y >> 24), upper = pair * 256 - lower;
   /* A lone tap's weight, 65536, does not fit a half. One less rounds to the same byte. */
-  upper -= upper == 0x10000;
+  upper = upper == 0x10000 ? 0xffff : upper;
   uint32_t top = __byte_perm(quad.top_left, quad.top_right, 0x5140);
   uint32_t bottom = __byte_perm(quad.bottom_left, quad.bottom_right, 0x5140);
   uint32_t low = __byte_perm(__dp2a_lo(lower, bottom, __dp2a_lo(upper, top, 0x8000u)),

@@ -5,10 +5,14 @@
 template <TxLayout layout, bool interior>
 TX_DEVICE void add_quads(const TxMix &mix, const TxSource &source, const TxTaps (&taps)[TX_BATCH],
                          TxSlots (&slots)[TX_BATCH]) {
+  TxQuad quads[TX_BATCH];
   TX_UNROLL
   for (int k = 0; k < TX_BATCH; k++)
-    tx_mix_add_quad(&slots[k], &mix, layout, &source, read_quad<layout, interior>(source, taps[k]),
-                    taps[k]);
+    quads[k] = read_quad<layout, interior>(source, taps[k]);
+  mix_batch<layout>(mix, source, slots, [&](int k, int channel) {
+    return tx_blend_channel(layout, quads[k], channel, tx_weight_value(taps[k].x.weight),
+                            tx_weight_value(taps[k].y.weight));
+  });
 }
 
 /* The positions are settled. */
@@ -29,14 +33,11 @@ TX_DEVICE void add_sources(const TxSampleJob &job, const TxPart &part, const TxM
   }
 }
 
-template <class Locator> TX_DEVICE void convert_tile(const TxSampleJob &job) {
-  Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
+template <class Locator>
+TX_DEVICE void convert_run(const TxSampleJob &job, const Tile &tile, const Run &run,
+                           Locator locator) {
   const TxPart &part = job.parts[tile.part];
   const TxMix &mix = job.mixes[tile.part];
-  Run run = find_run(job, tile);
-  Locator locator(job, tile, run);
 #pragma unroll 1
   for (int done = 0; done < run.count; done += TX_BATCH) {
     TxPosition positions[TX_BATCH];
@@ -59,12 +60,20 @@ template <class Locator> TX_DEVICE void convert_tile(const TxSampleJob &job) {
   }
 }
 
-extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THREADS)
+extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 768 / TX_TILE_THREADS)
     tx_convert_affine(TX_JOB_PARAMETER) {
-  convert_tile<AffineLocator>(job);
+  Tile tile = find_tile(job);
+  if (tile.width <= 0)
+    return;
+  Run run = find_run(job, tile);
+  convert_run(job, tile, run, AffineLocator(job, tile, run));
 }
 
-extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 768 / TX_TILE_THREADS)
+extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 512 / TX_TILE_THREADS)
     tx_convert_curved(TX_JOB_PARAMETER) {
-  convert_tile<CurvedLocator>(job);
+  Tile tile = find_tile(job);
+  if (tile.width <= 0)
+    return;
+  Run run = find_run(job, tile);
+  convert_run(job, tile, run, CurvedLocator(job, tile, build_patch(job, tile), run));
 }

@@ -30,5 +30,5 @@ typedef struct TxAxisTaps {
 
 typedef struct TxRowTap {
   float weight;
-  int row;
+  uint32_t offset; /* of the row, in bytes */
 } TxRowTap;

@@ -1,5 +1,6 @@
 /* TX_METHOD_DIRECT: planes that keep their format, nearest or linear. */
 #include "kernels/sample/batch.cuh"
+#include "kernels/sample/curved-walk.cuh"
 #include "kernels/sample/store.cuh"
 #include "kernels/sample/walk.cuh"
 
@@ -25,9 +26,9 @@ TX_DEVICE void sample_positions(const TxSampleJob &job, int index,
 
 /* For any positions. */
 template <class Locator>
-TX_DEVICE void sample_run(const TxSampleJob &job, const Tile &tile, const Run &run) {
+TX_DEVICE void sample_run(const TxSampleJob &job, const Tile &tile, const Run &run,
+                          Locator locator) {
   const TxTarget &target = job.targets[tile.part];
-  Locator locator(job, tile, run);
 #pragma unroll 1
   for (int done = 0; done < run.count; done += TX_BATCH) {
     TxPosition positions[TX_BATCH];
@@ -72,12 +73,15 @@ extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THR
   __syncthreads();
 
   Reach reach = extents[0].reach > extents[1].reach ? extents[0].reach : extents[1].reach;
-  if (reach == Reach::INTERIOR && walkable)
+  if (reach == Reach::INTERIOR && walkable) {
     walk_tile(job, whole, extents[0], extents[1]);
-  else if (reach == Reach::OUTSIDE)
-    fill_run(job, tile, find_run(job, tile));
+    return;
+  }
+  Run run = find_run(job, tile);
+  if (reach == Reach::OUTSIDE)
+    fill_run(job, tile, run);
   else
-    sample_run<AffineLocator>(job, tile, find_run(job, tile));
+    sample_run(job, tile, run, AffineLocator(job, tile, run));
 }
 
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THREADS)
@@ -85,5 +89,9 @@ extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THR
   Tile tile = find_tile(job);
   if (tile.width <= 0)
     return;
-  sample_run<CurvedLocator>(job, tile, find_run(job, tile));
+  const TxPatch *patch = build_patch(job, tile);
+  Run run = find_run(job, tile);
+  walk_curve(job, tile.part, patch, run);
+  if (run.count > 0)
+    sample_run(job, tile, run, CurvedLocator(job, tile, patch, run));
 }

@@ -73,6 +73,7 @@ typedef struct TxPart {
 typedef struct TxMix {
   unsigned sources; /* one bit for each source that contributes */
   unsigned hits;    /* those whose first tap has all the weight, for every sample */
+  unsigned columns; /* one bit for each column of `gain` that is not all zero */
   float gain[TX_MAX_COLUMNS][4];
   float bias[4];
   float outside[TX_MAX_PLANES][4]; /* what a source adds when all its taps miss the picture */

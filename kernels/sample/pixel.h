@@ -56,6 +56,13 @@ TX_INLINE int tx_layout_channel_bits(TxLayout layout) {
   return tx_layout_is_8bit(layout) ? 8 : tx_layout_is_16bit(layout) ? 16 : 10;
 }
 
+/* A byte's place in a plane. On a GPU 32 bits are enough, and take half the instructions. */
+#ifdef __CUDA_ARCH__
+typedef uint32_t TxOffset;
+#else
+typedef size_t TxOffset;
+#endif
+
 TX_INLINE uint32_t tx_load_word(const uint8_t *at, int bytes) {
 #ifdef __CUDA_ARCH__
   if (bytes == 3)

@@ -117,7 +117,9 @@ static void plan_slot(const TxSampleJob *job, const Conversion *conversion, TxMi
       int from = view->component[c];
       if (from == TX_NO_COMPONENT || row[from] == 0)
         continue;
-      mix->gain[job->sources[s].first_column + c][slot] = (float)(row[from] / (1 << view->shift));
+      int column = job->sources[s].first_column + c;
+      mix->gain[column][slot] = (float)(row[from] / (1 << view->shift));
+      mix->columns |= 1u << column;
       mix->sources |= 1u << s;
       outside += row[from] * conversion->border_in[from];
     }

@@ -35,7 +35,7 @@ gboolean tx_sample_prepare(TxSampleJob *job, const TxSampleParams *params, GErro
 
 /* Points a prepared job at a frame; only `data` and `pitch` of the planes are used. On a GPU, a
  * plane's address and pitch must be multiples of its pixel's size if that is 2 or 4 bytes (4 for
- * packed 4:2:2), and its pitch below 2 GiB. A job can be bound again and again. */
+ * packed 4:2:2), and its rows must span less than 4 GiB. A job can be bound again and again. */
 void tx_sample_bind(TxSampleJob *job, const TxPlane in[TX_MAX_PLANES],
                     const TxPlane out[TX_MAX_PLANES]);
 

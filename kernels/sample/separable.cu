@@ -4,12 +4,9 @@
  * Here a column is the samples that share a u, and a row those that share a v: the output's rows
  * and columns if the job is transposed. */
 #include "kernels/sample/store.cuh"
+#include "kernels/sample/tiny-floats.cuh"
 
 extern __shared__ uint4 dynamic_shared[];
-
-/* A code used as a float's bits is that number times 2^-149, with no conversion. Row weights are
- * scaled up to match, and what is left is taken out of the norm. Powers of two round nothing. */
-constexpr float ROW_WEIGHT_SCALE = 0x1p126f, ROW_NORM_SCALE = 0x1p23f;
 
 /* One axis of the tile. */
 struct Side {
@@ -87,6 +84,7 @@ TX_DEVICE void place_taps(const Block &block, int index, bool down) {
 
 /* Both tables hold tap k of sample i at k * capacity + i. */
 TX_DEVICE void fill_weights(const Block &block, int index) {
+  const TxPlane &plane = block.job.sources[index].plane;
   Scratch scratch = block.scratch(index);
   int log = block.columns.log_capacity;
   for (int at = threadIdx.x; at < scratch.plan.across.n_taps << log; at += TX_SEPARABLE_THREADS) {
@@ -101,10 +99,10 @@ TX_DEVICE void fill_weights(const Block &block, int index) {
     int i = at & ((1 << log) - 1), k = at >> log;
     if (i >= block.rows.count || scratch.axes[1].first[i] == TX_CLIPPED)
       continue;
-    int row = tx_address(scratch.axes[1].first[i] + k, block.job.sources[index].plane.height,
-                         block.job.picture.address_y);
+    int row = tx_address(scratch.axes[1].first[i] + k, plane.height, block.job.picture.address_y);
     float weight = tx_tap_weight(scratch.plan.down, scratch.axes[1].fraction[i], k);
-    scratch.row_taps[at] = row < 0 ? TxRowTap{0, 0} : TxRowTap{weight * ROW_WEIGHT_SCALE, row};
+    scratch.row_taps[at] =
+        row < 0 ? TxRowTap{0, 0} : TxRowTap{weight * ROW_WEIGHT_SCALE, row * (uint32_t)plane.pitch};
   }
 }
 
@@ -147,7 +145,7 @@ TX_DEVICE int leading_bytes(const TxSource &source, const Scratch &scratch) {
 struct WholeWord {
   const uint8_t *in_first_row;
 
-  __device__ __forceinline__ uint32_t load(size_t row_offset) const {
+  __device__ __forceinline__ uint32_t load(uint32_t row_offset) const {
     return tx_load_word(in_first_row + row_offset, 4);
   }
 };
@@ -168,11 +166,11 @@ struct AddressedWord {
     }
   }
 
-  __device__ __forceinline__ uint32_t load(size_t row_offset) const {
+  __device__ __forceinline__ uint32_t load(uint32_t row_offset) const {
     uint32_t word = 0;
     TX_UNROLL
     for (int i = 0; i < 4; i++)
-      word |= offsets[i] < 0 ? 0 : tx_load_word(data + row_offset + offsets[i], 1) << 8 * i;
+      word |= offsets[i] < 0 ? 0 : tx_load_word(data + (row_offset + offsets[i]), 1) << 8 * i;
     return word;
   }
 };
@@ -182,20 +180,17 @@ TX_DEVICE void filter_word(const TxSource &source, const Word &from, const TxRow
                            int tap_step, int n_taps, float *to) {
   float sums[4] = {};
   auto add = [&](TxRowTap each) {
-    uint32_t word = from.load((uint64_t)(uint32_t)each.row * (uint32_t)source.plane.pitch);
+    uint32_t word = from.load(each.offset);
     word = tx_used_bits(word_layout, &source, word);
     TX_UNROLL
-    for (int c = 0; c < tx_layout_channels(word_layout); c++) {
-      uint32_t code = word_layout == TX_LAYOUT_8X4 ? __byte_perm(word, 0, 0x4440 + c)
-                                                   : tx_channel(word_layout, word, c);
-      sums[c] = fmaf(each.weight, __uint_as_float(code), sums[c]);
-    }
+    for (int c = 0; c < tx_layout_channels(word_layout); c++)
+      sums[c] = fmaf(each.weight, tiny_channel(word_layout, word, c), sums[c]);
   };
   auto add_some = [&](int count) {
     TX_UNROLL
     for (int k = 0; k < count; k++, tap += tap_step) {
       int2 pair = *(const int2 *)tap;
-      add({__int_as_float(pair.x), pair.y});
+      add({__int_as_float(pair.x), (uint32_t)pair.y});
     }
   };
 #pragma unroll 1

@@ -1,8 +1,23 @@
-/* Stores a batch of samples, making the choices of tx_mix_store() once for all. */
+/* Mixes and stores a batch of samples, making the choices of mix.h once for all of them. */
 #pragma once
 
 #include "kernels/sample/mix.h"
 #include "kernels/sample/tile.cuh"
+
+/* Adds value(k, channel) to the slots of sample k, for each of a source's channels that counts. */
+template <TxLayout layout, class Value>
+TX_DEVICE void mix_batch(const TxMix &mix, const TxSource &source, TxSlots (&slots)[TX_BATCH],
+                         Value value) {
+  TX_UNROLL
+  for (int c = 0; c < tx_layout_channels(layout); c++) {
+    int column = source.first_column + c;
+    if (tx_layout_channels(layout) > 1 && !(mix.columns >> column & 1))
+      continue;
+    TX_UNROLL
+    for (int k = 0; k < TX_BATCH; k++)
+      tx_mix_add(&slots[k], mix.gain[column], value(k, c));
+  }
+}
 
 /* Samples (x + k * dx, y + k * dy) for k < count. */
 struct Destination {

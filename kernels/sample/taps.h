@@ -72,18 +72,21 @@ TX_INLINE uint32_t tx_read_at(TxLayout layout, const TxSource *source, const uin
 }
 
 TX_INLINE const uint8_t *tx_source_pixel(TxLayout layout, const TxSource *source, int x, int y) {
-#ifdef __CUDA_ARCH__
-  /* Two 32-bit multiply-adds instead of 64-bit ones. */
-  return source->plane.data + (uint64_t)(uint32_t)y * (uint32_t)source->plane.pitch +
-         (uint64_t)(uint32_t)x * (uint32_t)tx_layout_bytes(layout);
-#else
-  return tx_plane_pixel(source->plane, x, y, tx_layout_bytes(layout));
-#endif
+  return source->plane.data +
+         ((TxOffset)y * (TxOffset)source->plane.pitch + (TxOffset)(x * tx_layout_bytes(layout)));
 }
 
 TX_INLINE uint32_t tx_read(TxLayout layout, const TxSource *source, int x, int y) {
-  return (x | y) < 0 ? source->border
-                     : tx_read_at(layout, source, tx_source_pixel(layout, source, x, y));
+  bool outside = (x | y) < 0;
+#ifdef __CUDA_ARCH__
+  /* Any pixel is safe to read, and loads that nothing guards are issued together. */
+  uint32_t word =
+      tx_read_at(layout, source, tx_source_pixel(layout, source, tx_max(x, 0), tx_max(y, 0)));
+  return outside ? source->border : word;
+#else
+  return outside ? source->border
+                 : tx_read_at(layout, source, tx_source_pixel(layout, source, x, y));
+#endif
 }
 
 TX_INLINE TxQuad tx_read_quad(TxLayout layout, const TxSource *source, TxTaps taps) {

@@ -9,16 +9,6 @@
 constexpr unsigned ALL_LANES = 0xffffffffu;
 constexpr int WARP_SIZE = 32;
 
-/* One instruction, which the compiler tends to split into several. */
-TX_DEVICE const uint8_t *add_product(const uint8_t *base, uint32_t a, uint32_t b) {
-#ifdef __CUDA_ARCH__
-  asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(base) : "r"(a), "r"(b));
-  return base;
-#else
-  return base + (uint64_t)a * b;
-#endif
-}
-
 struct Tile {
   int part;
   int x, y, width, height; /* the width is not positive if the part is too narrow for this block */

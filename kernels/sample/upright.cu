@@ -5,8 +5,8 @@
 #include "kernels/sample/store.cuh"
 
 struct alignas(16) AxisTaps {
-  unsigned first, second;
-  uint32_t weight; /* direct: as in TxTapPair; convert: a float's bits */
+  uint32_t first, second; /* of the two columns or rows, in bytes */
+  uint32_t weight;        /* direct: as in TxTapPair; convert: a float's bits */
   int clipped;
 };
 
@@ -33,9 +33,9 @@ TX_DEVICE void place_taps(const TxSampleJob &job, TxMethod method, const Tile &t
   TxTapPair pair = tx_tap_pair(
       tx_source_coordinate(coordinate, down ? source.y : source.x, rounding), part.nearest);
   int n = down ? source.plane.height : source.plane.width;
+  uint32_t step = down ? (uint32_t)source.plane.pitch : tx_layout_bytes(source.layout);
   (down ? taps.rows : taps.columns)[i] = {
-      (unsigned)tx_address_near(pair.first, n, mode),
-      (unsigned)tx_address_near(pair.second, n, mode),
+      step * tx_address_near(pair.first, n, mode), step * tx_address_near(pair.second, n, mode),
       method == TX_METHOD_DIRECT ? pair.weight : __float_as_uint(tx_weight_value(pair.weight)),
       !shown};
 }
@@ -46,11 +46,11 @@ template <TxLayout layout> struct ColumnReader {
   const uint8_t *left, *right;
 
   __device__ ColumnReader(const TxSource &source, const AxisTaps &column)
-      : source(source), left(tx_source_pixel(layout, &source, column.first, 0)),
-        right(tx_source_pixel(layout, &source, column.second, 0)) {}
+      : source(source), left(source.plane.data + column.first),
+        right(source.plane.data + column.second) {}
 
-  __device__ __forceinline__ uint32_t read(const uint8_t *column, unsigned row) const {
-    return tx_read_at(layout, &source, add_product(column, row, (uint32_t)source.plane.pitch));
+  __device__ __forceinline__ uint32_t read(const uint8_t *column, uint32_t row) const {
+    return tx_read_at(layout, &source, column + row);
   }
   __device__ __forceinline__ uint32_t word(const AxisTaps &row) const {
     return read(left, row.first);
@@ -104,17 +104,19 @@ template <TxLayout layout, bool hits>
 TX_DEVICE void add_source(const TxMix &mix, const TxSource &source, const AxisTaps column,
                           const AxisTaps *rows, TxSlots (&slots)[TX_BATCH]) {
   ColumnReader<layout> reader(source, column);
+  TxQuad quads[TX_BATCH];
+  float row_weights[TX_BATCH];
   TX_UNROLL
   for (int k = 0; k < TX_BATCH; k++) {
     AxisTaps row = rows[k * LANE_ROWS];
-    TxQuad quad = hits ? TxQuad{reader.word(row)} : reader.quad(row);
-    TX_UNROLL
-    for (int c = 0; c < tx_layout_channels(layout); c++)
-      tx_mix_add(&slots[k], mix.gain[source.first_column + c],
-                 hits ? tx_channel_value(layout, quad.top_left, c)
-                      : tx_blend_channel(layout, quad, c, __uint_as_float(column.weight),
-                                         __uint_as_float(row.weight)));
+    quads[k] = hits ? TxQuad{reader.word(row)} : reader.quad(row);
+    row_weights[k] = __uint_as_float(row.weight);
   }
+  mix_batch<layout>(mix, source, slots, [&](int k, int channel) {
+    return hits ? tx_channel_value(layout, quads[k].top_left, channel)
+                : tx_blend_channel(layout, quads[k], channel, __uint_as_float(column.weight),
+                                   row_weights[k]);
+  });
 }
 
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THREADS)

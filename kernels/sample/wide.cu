@@ -1,9 +1,81 @@
 /* TX_METHOD_WIDE: each thread gathers the taps of its own samples. */
 #include "kernels/sample/gather.h"
-#include "kernels/sample/tile.cuh"
+#include "kernels/sample/store.cuh"
+#include "kernels/sample/tiny-floats.cuh"
 
-/* `unwidened` as in tx_gather(). */
-template <TxFilter unwidened> TX_DEVICE void gather_tile(const TxSampleJob &job) {
+/* One axis of a filter that is not widened, with every tap inside the source. */
+template <TxFilter filter> struct Weights {
+  static constexpr int n_taps = 2 * filter;
+  float value[n_taps];
+  int first;
+  TxNorm norm;
+
+  __device__ __forceinline__ Weights(TxFixed coordinate, TxSiting siting) {
+    TxFilterShape shape = {filter, n_taps, 1};
+    TxTapRun run = tx_tap_run(shape, coordinate, siting);
+    TxWeightSums sums = {0, 0};
+    TX_UNROLL
+    for (int k = 0; k < n_taps; k++) {
+      float x = fabsf((float)(k + 1 - n_taps / 2) - run.fraction);
+      value[k] = filter == TX_FILTER_LANCZOS ? tx_tap_weight(shape, run.fraction, k)
+                 : k == 1 || k == 2          ? tx_cubic_inner(x)
+                                             : tx_cubic_outer(x);
+      sums.all += value[k];
+    }
+    first = run.first;
+    norm = {tx_norm(sums).scale, 0};
+  }
+};
+
+template <TxLayout layout, TxFilter filter>
+TX_DEVICE void add_interior(const TxSampleJob &job, const TxMix &mix, int index,
+                            const Weights<filter> &x, const Weights<filter> &y, TxSlots &slots) {
+  constexpr int n_taps = Weights<filter>::n_taps;
+  const TxSource &source = job.sources[index];
+  const uint8_t *row = tx_source_pixel(layout, &source, x.first, y.first);
+  float columns[n_taps][4] = {}, sums[4] = {};
+  TX_UNROLL
+  for (int j = 0; j < n_taps; j++, row += source.plane.pitch) {
+    TX_UNROLL
+    for (int i = 0; i < n_taps; i++) {
+      uint32_t word = tx_read_at(layout, &source, row + i * tx_layout_bytes(layout));
+      TX_UNROLL
+      for (int c = 0; c < tx_layout_channels(layout); c++)
+        columns[i][c] =
+            fmaf(y.value[j] * ROW_WEIGHT_SCALE, tiny_channel(layout, word, c), columns[i][c]);
+    }
+  }
+  TX_UNROLL
+  for (int i = 0; i < n_taps; i++) {
+    TX_UNROLL
+    for (int c = 0; c < tx_layout_channels(layout); c++)
+      sums[c] = fmaf(x.value[i], columns[i][c], sums[c]);
+  }
+  tx_mix_add_sums(&slots, &job, &mix, index, tx_layout_channels(layout), sums, x.norm,
+                  {y.norm.scale * ROW_NORM_SCALE, 0});
+}
+
+template <TxFilter filter>
+TX_DEVICE TxSlots gather_interior(const TxSampleJob &job, const TxMix &mix, TxPosition position) {
+  TxSlots slots = tx_slots(mix.bias);
+#pragma unroll 1
+  for (unsigned left = mix.sources; left; left &= left - 1) {
+    int s = __ffs(left) - 1;
+    Weights<filter> x(position.u, job.sources[s].x), y(position.v, job.sources[s].y);
+    TX_WITH_LAYOUT(job.sources[s].layout, add_interior<LAYOUT>(job, mix, s, x, y, slots))
+  }
+  return slots;
+}
+
+/* Whether every tap of a filter that is not widened lies inside, in subsampled sources too. */
+TX_DEVICE bool is_deep_inside(const TxSampleJob &job, TxFilter filter, TxPosition position) {
+  int margin = job.margin + 2 * (filter - 1);
+  return tx_whole(position.u) >= margin && tx_whole(position.u) < job.picture.width - margin &&
+         tx_whole(position.v) >= margin && tx_whole(position.v) < job.picture.height - margin;
+}
+
+/* `sample(part, patch, x, y, position)` gives a sample's slots. */
+template <class Sample> TX_DEVICE void gather_tile(const TxSampleJob &job, Sample sample) {
   Tile tile = find_tile(job);
   if (tile.width <= 0)
     return;
@@ -14,22 +86,33 @@ template <TxFilter unwidened> TX_DEVICE void gather_tile(const TxSampleJob &job)
   for (int i = 0, y = run.y; i < run.count; i++, y += LANE_ROWS) {
     TxPosition at = tx_is_curved(&job) ? tx_locate(&job, part, patch, run.x, y, 0, 0)
                                        : tx_affine_position(part, run.x, y);
-    TxSlots slots = tx_gather(&job, tile.part, patch, unwidened, run.x, y, at);
-    tx_mix_store(&job, &job.mixes[tile.part], &slots, run.x, y);
+    TxSlots slots[TX_BATCH] = {sample(tile.part, patch, run.x, y, at)};
+    store_batch(job, job.mixes[tile.part], {run.x, y, 0, 0, 1}, slots);
   }
+}
+
+template <TxFilter filter> TX_DEVICE void gather_unwidened(const TxSampleJob &job) {
+  gather_tile(job, [&](int part, const TxPatch *patch, int x, int y, TxPosition at) {
+    TxPosition settled = tx_settle(&job.picture, job.parts[part].slack, at);
+    return is_deep_inside(job, filter, settled)
+               ? gather_interior<filter>(job, job.mixes[part], settled)
+               : tx_gather(&job, part, patch, filter, x, y, at);
+  });
 }
 
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 768 / TX_TILE_THREADS)
     tx_wide_cubic(TX_JOB_PARAMETER) {
-  gather_tile<TX_FILTER_CUBIC>(job);
+  gather_unwidened<TX_FILTER_CUBIC>(job);
 }
 
-extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 768 / TX_TILE_THREADS)
+extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 512 / TX_TILE_THREADS)
     tx_wide_lanczos(TX_JOB_PARAMETER) {
-  gather_tile<TX_FILTER_LANCZOS>(job);
+  gather_unwidened<TX_FILTER_LANCZOS>(job);
 }
 
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 768 / TX_TILE_THREADS)
     tx_wide_antialias(TX_JOB_PARAMETER) {
-  gather_tile<TX_FILTER_NEAREST>(job);
+  gather_tile(job, [&](int part, const TxPatch *patch, int x, int y, TxPosition at) {
+    return tx_gather(&job, part, patch, TX_FILTER_NEAREST, x, y, at);
+  });
 }

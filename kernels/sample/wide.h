@@ -53,6 +53,15 @@ TX_INLINE float tx_lanczos(float x) {
   return q * q * fmaf(q * q * z, -4.0f / 3, 1);
 }
 
+/* Catmull-Rom from 0 to 1, and from 1 to 2. Both are 0 at 1. */
+TX_INLINE float tx_cubic_inner(float x) {
+  return fmaf(fmaf(1.5f, x, -2.5f), x * x, 1);
+}
+
+TX_INLINE float tx_cubic_outer(float x) {
+  return -0.5f * (x - 1) * (x - 2) * (x - 2);
+}
+
 TX_INLINE float tx_tap_weight(TxFilterShape shape, float fraction, int tap) {
   int from_centre = tap + 1 - shape.n_taps / 2;
   float x = fabsf((float)from_centre - fraction) * shape.narrowing;
@@ -60,9 +69,7 @@ TX_INLINE float tx_tap_weight(TxFilterShape shape, float fraction, int tap) {
     return x < 1 ? 1 - x : 0;
   if (shape.filter == TX_FILTER_LANCZOS)
     return x < 3 ? tx_lanczos(x) : 0;
-  float inner = fmaf(fmaf(1.5f, x, -2.5f), x * x, 1);
-  float outer = -0.5f * (x - 1) * (x - 2) * (x - 2);
-  return x < 1 ? inner : x < 2 ? outer : 0;
+  return x < 1 ? tx_cubic_inner(x) : x < 2 ? tx_cubic_outer(x) : 0;
 }
 
 /* The sample that tap i reads, however far outside it is. */
