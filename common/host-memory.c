@@ -13,6 +13,7 @@ enum {
   PAGE_BYTES = 4096,
   LINE_BYTES = 64,
   SLICE_BYTES = 256 << 10, /* takes about as long to copy as a worker takes to wake */
+  STAGING_THREADS = 16,    /* more only wait for the same memory */
 };
 
 uint8_t *tx_host_alloc(size_t size, GError **error) {
@@ -76,6 +77,8 @@ void tx_host_stage(const TxFrameLayout *layout, const TxPlane *to, const TxPlane
                      .n_slices = tx_layout_pixel_bytes(layout) / SLICE_BYTES};
   for (int i = 0; i < layout->n_planes; i++)
     staging.planes[i] = tx_copy_of_plane(&layout->planes[i], to[i], from[i]);
+  if (n_threads == 0)
+    n_threads = MIN(tx_workers_count(0), STAGING_THREADS);
   if (staging.n_slices > 1)
     tx_workers_run(n_threads, (int)staging.n_slices, stage_slice, &staging);
   else

@@ -325,7 +325,7 @@ static void install_properties(GObjectClass *klass) {
       klass, PROP_N_THREADS,
       g_param_spec_uint("n-threads", "Threads",
                         "The most threads for CPU kernels and for copies into pinned memory "
-                        "(0: one per processor)",
+                        "(0: automatic)",
                         0, G_MAXINT, 0, writable | GST_PARAM_MUTABLE_PLAYING));
   g_object_class_install_property(
       klass, PROP_FRAMES_IN_FLIGHT,
