@@ -4,6 +4,23 @@ bench_lib = static_library('texel-bench', 'bits-case.c', 'harness.c', 'sample-ca
 bench_dep = declare_dependency(link_with: bench_lib, dependencies: support_dep)
 benchmarks = [executable('bits-cpu', 'bits-cpu.c', dependencies: bench_dep, build_by_default: false)]
 
+# A library of its own, so that OpenCV's prefix supplies none of the benchmark's other libraries.
+opencv_peer = []
+opencv_prefix = get_option('opencv-prefix')
+if opencv_prefix != ''
+  add_languages('cpp', native: false)
+  opencv_libs = opencv_prefix / 'lib'
+  opencv_peer = shared_library('opencv-peer', 'opencv-peer.cpp',
+    cpp_args: ['-isystem', opencv_prefix / 'include/opencv4'],
+    link_args: ['-L' + opencv_libs, '-lopencv_imgproc', '-lopencv_core'], build_rpath: opencv_libs,
+    include_directories: root_inc, dependencies: glib_dep, build_by_default: false)
+endif
+if not is_disabler(gst_check_dep)
+  benchmarks += executable('sample-cpu', 'sample-cpu.c', 'element-peer.c',
+    c_args: '-DTX_HAVE_OPENCV=@0@'.format((opencv_prefix != '').to_int()), link_with: opencv_peer,
+    link_language: 'c', dependencies: [bench_dep, gst_deps, gst_check_dep], build_by_default: false)
+endif
+
 gpu_bench_dep = disabler()
 npp_dep = disabler()
 if have_cuda

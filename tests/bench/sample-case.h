@@ -31,6 +31,16 @@ typedef struct TxSampleCase {
   double least_speed; /* as in TxBenchRow */
 } TxSampleCase;
 
+/* Shorthands for tables of cases. */
+#define UHD 3840, 2160
+#define FHD 1920, 1080
+#define HD 1280, 720
+#define LINEAR .filter = TX_FILTER_LINEAR
+#define CUBIC .filter = TX_FILTER_CUBIC
+#define LANCZOS .filter = TX_FILTER_LANCZOS
+#define ROTATE(degrees) .shape = TX_SHAPE_ROTATE, .angle = (degrees)
+#define LETTERBOX .out = {"RGB", 640, 640}, .shape = TX_SHAPE_LETTERBOX
+
 TxSampleParams tx_sample_case_params(const TxSampleCase *row);
 
 /* Lays a frame's planes out from `data`, with rows padded as on a device. Returns its size. */

@@ -1,15 +1,7 @@
 /* The sampler's CUDA kernels beside NPP and a copy. Arguments choose rows by name. */
 #include "tests/bench/npp-peer.h"
 
-#define UHD 3840, 2160
-#define FHD 1920, 1080
-#define HD 1280, 720
-#define LINEAR .filter = TX_FILTER_LINEAR
-#define CUBIC .filter = TX_FILTER_CUBIC
-#define LANCZOS .filter = TX_FILTER_LANCZOS
-#define ROTATE(degrees) .shape = TX_SHAPE_ROTATE, .angle = (degrees)
 #define TILED(mode) ROTATE(30), .zoom = 0.5, .address = TX_ADDRESS_##mode
-#define LETTERBOX .out = {"RGB", 640, 640}, .shape = TX_SHAPE_LETTERBOX
 
 static const TxSampleCase rows[] = {
     {"RGBA, rotate 3.5°", {"RGBA", UHD}, ROTATE(3.5), LINEAR, .least_speed = 2},
