@@ -9,8 +9,8 @@ root_inc = include_directories('.')
 
 # Back ends agree to the byte only if no compiler fuses a multiply and an add on its own.
 add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', '-fno-math-errno',
-  '-fvisibility=hidden', '-Wno-unused-parameter', '-Wshadow', '-Wmissing-prototypes', '-Wvla',
-  '-Wformat=2', language: 'c')
+  '-fno-trapping-math', '-fvisibility=hidden', '-Wno-unused-parameter', '-Wshadow',
+  '-Wmissing-prototypes', '-Wvla', '-Wformat=2', language: 'c')
 
 glib_dep = dependency('glib-2.0', version: '>= 2.64', include_type: 'system')
 gmodule_dep = dependency('gmodule-no-export-2.0', include_type: 'system')

@@ -85,21 +85,112 @@ static void pick(const TxPicker *picker, const uint8_t *row, uint8_t *to) {
   plain_pick(picker, row, to, n_groups * TX_WINDOW_BYTES / picker->to_bytes);
 }
 
+TX_INLINE __m256i shuffle_halves(__m256i value, const uint8_t order[16]) {
+  return _mm256_shuffle_epi8(value, load_halves(order, order));
+}
+
+/* blend_pairs() for 16 channels. */
+TX_INLINE __m256i blend_across(__m256i pairs, int bytes, __m256i weights) {
+  static const uint8_t zips[2][16] = {{0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15},
+                                      {0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15}};
+  __m256i zipped = bytes == 1 ? pairs : shuffle_halves(pairs, zips[bytes / 4]);
+  __m256i rise = _mm256_maddubs_epi16(zipped, _mm256_set1_epi16(0x01ff)); /* -1 and 1 */
+  __m256i first = _mm256_slli_epi16(zipped, 8) | _mm256_set1_epi16(128);
+  return _mm256_add_epi16(first, _mm256_mullo_epi16(rise, weights));
+}
+
 TX_INLINE void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
                            int n) {
-  static const uint8_t zips[3][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
-                                      {0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15},
-                                      {0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15}};
-  const __m256i zip = load_halves(zips[bytes / 2], zips[bytes / 2]);
-  const __m256i second_less_first = _mm256_set1_epi16(0x01ff), half = _mm256_set1_epi16(128);
   ptrdiff_t i = 0;
-  for (; i + 16 <= n; i += 16) {
-    __m256i both = bytes == 1 ? load(pairs + 2 * i) : _mm256_shuffle_epi8(load(pairs + 2 * i), zip);
-    __m256i rise = _mm256_maddubs_epi16(both, second_less_first);
-    __m256i first = _mm256_slli_epi16(both, 8) | half;
-    store(to + i, _mm256_add_epi16(first, _mm256_mullo_epi16(rise, load(weights + i))));
-  }
+  for (; i + 16 <= n; i += 16)
+    store(to + i, blend_across(load(pairs + 2 * i), bytes, load(weights + i)));
   plain_blend_pairs(pairs + 2 * i, bytes, weights + i, to + i, n - (int)i);
+}
+
+/* 16 bytes of `count` padded pixels from each offset. Gather instructions are slower than this on
+ * most processors. */
+TX_INLINE __m128i fetch_half(const uint8_t *from, const uint32_t *offsets, int bytes, int count) {
+#define AT(i, skip, size) tx_load_word(from + offsets[i] + (skip), size)
+  const int size = bytes * count;
+  if (size == 8)
+    return _mm_castpd_si128(_mm_loadh_pd(_mm_castsi128_pd(_mm_loadu_si64(from + offsets[0])),
+                                         (const double *)(from + offsets[1])));
+  if (size == 6)
+    return _mm_srlv_epi32(_mm_setr_epi32(AT(0, 0, 4), AT(0, 2, 4), AT(1, 0, 4), AT(1, 2, 4)),
+                          _mm_setr_epi32(0, 8, 0, 8));
+  if (size >= 3) /* an inner pixel has a neighbour on its right */
+    return _mm_setr_epi32(AT(0, 0, 4), AT(1, 0, 4), AT(2, 0, 4), AT(3, 0, 4));
+  __m128i words = _mm_cvtsi32_si128(AT(0, 0, 2));
+  words = _mm_insert_epi16(words, AT(1, 0, 2), 1);
+  words = _mm_insert_epi16(words, AT(2, 0, 2), 2);
+  words = _mm_insert_epi16(words, AT(3, 0, 2), 3);
+  words = _mm_insert_epi16(words, AT(4, 0, 2), 4);
+  words = _mm_insert_epi16(words, AT(5, 0, 2), 5);
+  words = _mm_insert_epi16(words, AT(6, 0, 2), 6);
+  return _mm_insert_epi16(words, AT(7, 0, 2), 7);
+#undef AT
+}
+
+/* Keeps the compiler from holding the offsets in vectors, which are slow to take apart. */
+TX_INLINE const uint32_t *in_memory(const uint32_t *offsets) {
+  __asm__("" : "+r"(offsets));
+  return offsets;
+}
+
+TX_INLINE __m256i fetch_vector(const uint8_t *from, const uint32_t *offsets, int bytes, int count) {
+  const int in_half = 16 / (count * tx_padded_bytes(bytes));
+  return _mm256_setr_m128i(fetch_half(from, offsets, bytes, count),
+                           fetch_half(from, offsets + in_half, bytes, count));
+}
+
+TX_INLINE void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, int count,
+                     uint8_t *to) {
+  const int size = count * tx_padded_bytes(bytes);
+  for (int i = 0; size == 1 && i < TX_SPAN; i++)
+    to[i] = from[offsets[i]];
+  for (int i = 0; size > 1 && i < TX_SPAN; i += 32 / size)
+    store(to + i * size, fetch_vector(from, in_memory(offsets + i), bytes, count));
+}
+
+/* The weights of 16 channels, from those of their samples. */
+TX_INLINE __m256i load_weights(const uint16_t *weights, int channels) {
+  static const uint8_t spreads[2][32] = {{0,  1,  0,  1,  2,  3,  2,  3,  4,  5,  4,
+                                          5,  6,  7,  6,  7,  8,  9,  8,  9,  10, 11,
+                                          10, 11, 12, 13, 12, 13, 14, 15, 14, 15},
+                                         {0, 1, 0, 1, 0, 1, 0, 1, 2, 3, 2, 3, 2, 3, 2, 3,
+                                          4, 5, 4, 5, 4, 5, 4, 5, 6, 7, 6, 7, 6, 7, 6, 7}};
+  if (channels == 1)
+    return load(weights);
+  __m256i twice = channels == 2
+                      ? _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)weights))
+                      : _mm256_broadcastq_epi64(_mm_loadu_si64(weights));
+  return _mm256_shuffle_epi8(twice, load(spreads[channels / 4]));
+}
+
+/* 16 channels of blend_quads(), as words. The second half is that of blend_sums(). */
+TX_INLINE __m256i blend_vector(TxPlane from, const uint32_t *offsets, int bytes,
+                               const uint16_t *across, const uint16_t *down) {
+  const int channels = tx_padded_bytes(bytes);
+  __m256i x = load_weights(across, channels),
+          y = _mm256_slli_epi16(load_weights(down, channels), 8);
+  __m256i top = blend_across(fetch_vector(from.data, offsets, bytes, 2), channels, x);
+  __m256i bottom =
+      blend_across(fetch_vector(from.data + from.pitch, offsets, bytes, 2), channels, x);
+  __m256i rises = _mm256_cmpeq_epi16(_mm256_max_epu16(top, bottom), bottom);
+  __m256i sum = _mm256_add_epi16(top, _mm256_mulhi_epu16(_mm256_sub_epi16(bottom, top), y));
+  return _mm256_srli_epi16(_mm256_sub_epi16(sum, _mm256_andnot_si256(rises, y)), 8);
+}
+
+TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint16_t *across,
+                           const uint16_t *down, uint8_t *to) {
+  const int channels = tx_padded_bytes(bytes), n = 16 / channels;
+#pragma GCC unroll 1
+  for (int i = 0; i < TX_SPAN; i += n) {
+    __m256i words = blend_vector(from, in_memory(offsets + i), bytes, across + i, down + i);
+    _mm_storeu_si128(
+        (__m128i *)(to + i * channels),
+        _mm_packus_epi16(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1)));
+  }
 }
 
 TX_INLINE void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int channels,
@@ -119,11 +210,10 @@ TX_INLINE void sum_lanes(const float *columns, const TxTap *taps, int n_taps, in
 
 static void pack_triples(const uint8_t *from, uint8_t *to, int n) {
   static const uint8_t triples[16] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
-  const __m256i in_halves = load_halves(triples, triples);
   const __m256i joined = _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 7, 7);
   ptrdiff_t i = 0;
   for (; i + 8 <= n; i += 8) {
-    __m256i packed = _mm256_shuffle_epi8(load(from + 4 * i), in_halves);
+    __m256i packed = shuffle_halves(load(from + 4 * i), triples);
     packed = _mm256_permutevar8x32_epi32(packed, joined);
     _mm_storeu_si128((__m128i *)(to + 3 * i), _mm256_castsi256_si128(packed));
     _mm_storel_epi64((__m128i *)(to + 3 * i + 16), _mm256_extracti128_si256(packed, 1));

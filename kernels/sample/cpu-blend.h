@@ -3,16 +3,12 @@
 
 #include "kernels/sample/cpu-mix.h"
 
-/* Gives each channel of n samples its sample's weight, in 256ths times 2^shift. */
-TX_INLINE void spread_weights(const uint32_t *restrict weights, int channels, int shift,
+/* Gives each channel of n samples its sample's weight, times 2^shift. */
+TX_INLINE void spread_weights(const uint16_t *restrict weights, int channels, int shift,
                               uint16_t *restrict to, int n) {
-  for (ptrdiff_t i = 0; i < n; i++) {
-    uint32_t twice = (weights[i] >> 24 << shift) * 0x10001u;
-    if (channels == 1)
-      to[i] = (uint16_t)(weights[i] >> 24 << shift);
-    for (int c = 0; c + 1 < channels; c += 2)
-      memcpy(to + i * channels + c, &twice, sizeof twice);
-  }
+  for (ptrdiff_t i = 0; i < n; i++)
+    for (int c = 0; c < channels; c++)
+      to[i * channels + c] = (uint16_t)(weights[i] << shift);
 }
 
 /* The second half of tx_blend_bytes(), within 16 bits. The weight is in 65536ths. */
@@ -58,14 +54,18 @@ TX_INLINE void unpack_layout(TxLayout layout, uint32_t mask, const uint8_t *rest
 static void unpack_pixels(const TxSource *source, const uint8_t *pixels, Channels *to, int n){
     TX_WITH_LAYOUT(source->layout, unpack_layout(LAYOUT, source->mask, pixels, to, n))}
 
+/* Pixel x, 0 or 1, of pair i. A pair of short pixels is one word, which needs no shuffling. */
+TX_INLINE uint32_t pair_word(TxLayout layout, const uint8_t *pairs, ptrdiff_t i, int x) {
+  const int bytes = tx_layout_bytes(layout);
+  if (bytes > 2)
+    return padded_word(layout, pairs, 2 * i + x);
+  return padded_word(bytes == 1 ? TX_LAYOUT_8X2 : TX_LAYOUT_8X4, pairs, i) >> 8 * bytes * x;
+}
+
 TX_INLINE void lerp_layout(TxLayout layout, uint32_t mask, const uint8_t *restrict pairs,
                            const float *restrict weights, Channels *restrict to, int n) {
-  const int bytes = tx_layout_bytes(layout);
   for (ptrdiff_t i = 0; i < n; i++) {
-    /* A pair of short pixels is one wider word, which needs no shuffling. */
-    uint32_t both = padded_word(bytes == 1 ? TX_LAYOUT_8X2 : TX_LAYOUT_8X4, pairs, i);
-    uint32_t first = bytes <= 2 ? both : padded_word(layout, pairs, 2 * i);
-    uint32_t second = bytes <= 2 ? both >> (8 * bytes & 31) : padded_word(layout, pairs, 2 * i + 1);
+    uint32_t first = pair_word(layout, pairs, i, 0), second = pair_word(layout, pairs, i, 1);
     for (int c = 0; c < tx_layout_channels(layout); c++) {
       float a = channel_value(layout, mask, first, c), b = channel_value(layout, mask, second, c);
       to->of[c][i] = fmaf(weights[i], b - a, a);

@@ -11,6 +11,30 @@ static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights
                         int n){
     TX_WITH_BYTES(bytes, plain_blend_pairs(pairs, tx_padded_bytes(BYTES), weights, to, n))}
 
+TX_INLINE void fetch(const uint8_t *restrict from, const uint32_t *restrict offsets, int bytes,
+                     int count, uint8_t *restrict to) {
+  for (int i = 0; i < TX_SPAN; i++) {
+    if (bytes != 3)
+      memcpy(to + i * count * bytes, from + offsets[i], count * bytes);
+    for (int k = 0; bytes == 3 && k < count; k++)
+      memcpy(to + (i * count + k) * 4, from + offsets[i] + 3 * k, 3);
+  }
+}
+
+TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint16_t *across,
+                           const uint16_t *down, uint8_t *to) {
+  const int padded = tx_padded_bytes(bytes);
+  uint8_t pairs[8 * TX_SPAN];
+  uint16_t weights[4 * TX_SPAN], sums[2][4 * TX_SPAN];
+  spread_weights(across, padded, 0, weights, TX_SPAN);
+  for (int y = 0; y < 2; y++) {
+    fetch(tx_plane_row(from, y), offsets, bytes, 2, pairs);
+    plain_blend_pairs(pairs, padded, weights, sums[y], TX_SPAN * padded);
+  }
+  spread_weights(down, padded, 8, weights, TX_SPAN);
+  blend_rows(sums[0], sums[1], weights, 1, padded, to, TX_SPAN);
+}
+
 TX_INLINE void sum_lanes(const float *restrict columns, const TxTap *taps, int n_taps, int channels,
                          float *restrict sums) {
   const int n = channels * TX_LANES;

@@ -7,6 +7,9 @@
 #include "kernels/sample/cpu-blend.h"
 
 #define NO_ROW (-2)
+#ifndef ROWS_AHEAD
+#define ROWS_AHEAD 2
+#endif
 
 typedef union FilteredRow {
   uint16_t sums[TX_RUN_BYTES];
@@ -23,6 +26,7 @@ typedef struct Reader {
   bool consecutive; /* the taps are a piece of the row as it is */
   int begin, end;   /* the bytes of a row that the taps span */
   int held[2];      /* which rows of the source `rows` are */
+  int prefetched;   /* the last row that was */
   FilteredRow rows[2];
   union {
     uint16_t of_bytes[TX_RUN_BYTES];
@@ -62,7 +66,7 @@ TX_INLINE TxTapPair axis_taps(const Reader *reader, TxFixed coordinate, TxSiting
   return pair;
 }
 
-static TxTapPair row_taps(const Reader *reader, int y) {
+TX_INLINE TxTapPair row_taps(const Reader *reader, int y) {
   return axis_taps(reader, row_coordinate(reader->tile, y), reader->source->y,
                    reader->source->plane.height, reader->tile->job->picture.address_y);
 }
@@ -71,14 +75,14 @@ static void plan_columns(Reader *reader) {
   const TxCpuTile *tile = reader->tile;
   const TxSource *source = reader->source;
   int16_t *index = reader->picker.index;
-  uint32_t weights[TX_RUN_BYTES];
+  uint16_t weights[TX_RUN_BYTES];
   reader->paired = reader->in_bytes;
   for (int x = 0; x < tile->width; x++) {
     TxTapPair pair = axis_taps(reader, column_coordinate(tile, x), source->x, source->plane.width,
                                tile->job->picture.address_x);
     index[2 * x] = (int16_t)pair.first;
     index[2 * x + 1] = (int16_t)pair.second;
-    weights[x] = pair.weight;
+    weights[x] = (uint16_t)(pair.weight >> 24);
     reader->paired |= pair.first != pair.second;
     if (!tx_stays_whole(tile->job, tile->part_index)) {
       reader->weights.of_floats[x] = tx_weight_value(pair.weight);
@@ -120,7 +124,7 @@ static void open_reader(Reader *reader, const TxCpuTile *tile, const TxSource *s
   reader->source = source;
   reader->rounding = tx_tap_rounding(tile->job->method, source->layout, nearest);
   reader->in_bytes = whole && !nearest;
-  reader->held[0] = reader->held[1] = NO_ROW;
+  reader->held[0] = reader->held[1] = reader->prefetched = NO_ROW;
   plan_columns(reader);
   plan_picker(reader, whole && nearest);
 }
@@ -158,6 +162,17 @@ static const FilteredRow *filter_row(Reader *reader, int y, int kept) {
     unpack_pixels(reader->source, pixels, &row->channels, n);
   reader->held[slot] = y;
   return row;
+}
+
+static void prefetch_rows(Reader *reader, int y) {
+  TxTapPair taps = row_taps(reader, y);
+  for (int tap = 0; tap < 2; tap++) {
+    int row = tap ? taps.second : taps.first;
+    if (row != reader->prefetched && row != TX_OUTSIDE)
+      prefetch((uintptr_t)tx_plane_row(reader->source->plane, row) + reader->begin,
+               reader->end - reader->begin);
+    reader->prefetched = row;
+  }
 }
 
 static void copy_row(const Reader *reader, int y) {
@@ -217,6 +232,11 @@ static bool resize_tile(const TxCpuTile *tile) {
       open_reader(&readers[r++], tile, &tile->job->sources[s]);
 
   for (int y = 0; y < tile->height; y++) {
+    if (y + ROWS_AHEAD < tile->height) {
+      prefetch_targets(tile, 0, y + ROWS_AHEAD, tile->width);
+      for (int r = 0; r < __builtin_popcount(tile->mix.sources); r++)
+        prefetch_rows(&readers[r], y + ROWS_AHEAD);
+    }
     if (!tx_stays_whole(tile->job, tile->part_index))
       mix_row(tile, readers, y);
     else if (tile->part.nearest)

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "kernels/sample/cpu-resize.h"
-#include "kernels/sample/wide.h"
 
 #define GROUP (TX_RUN / TX_LANES) /* the columns that are mixed at once */
 
@@ -41,9 +40,8 @@ static TxNorm plan_taps(TxFilterShape shape, TxFixed coordinate, TxSiting siting
 static bool open_filter(Filter *filter, const TxCpuTile *tile, const TxSource *source) {
   const TxSampleJob *job = tile->job;
   filter->source = source;
-  filter->across =
-      tx_filter_shape(job->filter, tx_widening(job, tile->part.reduction_u, source->x));
-  filter->down = tx_filter_shape(job->filter, tx_widening(job, tile->part.reduction_v, source->y));
+  filter->across = tx_even_shape(job, tile->part.reduction_u, source->x);
+  filter->down = tx_even_shape(job, tile->part.reduction_v, source->y);
   size_t n_taps = (size_t)filter->across.n_taps * tile->width;
   filter->rows = NULL;
   filter->column_taps = calloc(n_taps + filter->down.n_taps, sizeof(TxTap));

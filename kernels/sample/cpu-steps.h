@@ -37,6 +37,13 @@ static void pick(const TxPicker *picker, const uint8_t *row, uint8_t *to);
 static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
                         int n);
 
+/* Copies `count` pixels, 1 or 2, from each of a span's offsets, and pads them. */
+static void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, int count, uint8_t *to);
+
+/* tx_blend_bytes() on the quads at a span's offsets, giving padded pixels. */
+static void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint16_t *across,
+                        const uint16_t *down, uint8_t *to);
+
 /* Weighs and adds the taps' columns, each of which is TX_LANES floats for each channel. */
 static void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int channels,
                       float *sums);
@@ -46,6 +53,20 @@ static void pack_triples(const uint8_t *from, uint8_t *to, int n);
 
 /* Pixel (x, y) of `from`, which has the size, becomes pixel (y, x) of `to`. */
 static void transpose(TxPlane from, const TxTarget *to, int bytes);
+
+/* Rows are worked on in pieces too short for the processor to see them coming. Any address will
+ * do. */
+TX_INLINE void prefetch(uintptr_t address, int bytes) {
+  for (int i = 0; i < bytes; i += TX_CACHE_LINE)
+    __builtin_prefetch((const void *)(address + i), 0, 2);
+}
+
+TX_INLINE void prefetch_targets(const TxCpuTile *tile, int x, int y, int n) {
+  for (const TxTarget *target = tile->targets; target < tile->targets + tile->mix.n_targets;
+       target++)
+    prefetch((uintptr_t)target->data + y * target->pitch + (size_t)x * target->step,
+             n * target->step);
+}
 
 TX_INLINE void pick_pixels(const TxPicker *picker, const uint8_t *restrict row,
                            uint8_t *restrict to, int first, int bytes) {

@@ -5,11 +5,13 @@
  * supplies the few steps that compilers do badly (cpu-steps.h). */
 #pragma once
 
-#include "kernels/sample/mix.h"
+#include "kernels/sample/patch.h"
+#include "kernels/sample/wide.h"
 
 /* The most samples in a run of floats, and the most bytes in a run of pixels. */
 #define TX_RUN 512
 #define TX_RUN_BYTES (4 * TX_RUN)
+#define TX_SPAN TX_CELL
 #define TX_CACHE_LINE 64
 
 /* A rectangle of one part's samples. */
@@ -59,6 +61,11 @@ TX_INLINE bool tx_mixes_source(const TxMix *mix, int source) {
 TX_INLINE bool tx_stays_whole(const TxSampleJob *job, int part) {
   return job->method == TX_METHOD_DIRECT &&
          (job->parts[part].nearest || tx_layout_is_8bit(job->sources[part].layout));
+}
+
+/* The filter on one axis, where the reduction is the same everywhere. */
+TX_INLINE TxFilterShape tx_even_shape(const TxSampleJob *job, float reduction, TxSiting siting) {
+  return tx_filter_shape(job->filter, tx_widening(job, reduction, siting));
 }
 
 /* Runs a statement with BYTES as a compile-time constant equal to `bytes`, which is 1 to 4. */

@@ -27,7 +27,8 @@ std::vector<Plane> wrap(const TxFormat &format, const TxPlane *planes) {
       continue;
     }
     const TxPlane &plane = planes[component.plane];
-    int type = CV_MAKETYPE(format.word_bytes == 1 ? CV_8U : CV_16U, component.step / format.word_bytes);
+    int type =
+        CV_MAKETYPE(format.word_bytes == 1 ? CV_8U : CV_16U, component.step / format.word_bytes);
     wrapped.push_back({{plane.height, plane.width / component.step, type, plane.data, plane.pitch},
                        c > 0 ? 1 << format.sub_x : 1});
   }
@@ -51,7 +52,8 @@ Step remap_step(const TxOpencvTask &task, const Plane &in, cv::Mat out, bool fix
                const_cast<float *>(task.maps));
   cv::Mat maps[2];
   for (int axis = 0; axis < 2; axis++) {
-    cv::resize(both.rowRange(axis * both.rows / 2, (axis + 1) * both.rows / 2), maps[axis], out.size());
+    cv::resize(both.rowRange(axis * both.rows / 2, (axis + 1) * both.rows / 2), maps[axis],
+               out.size());
     maps[axis] = (maps[axis] + 0.5) / in.span - 0.5;
   }
   if (fixed_point)

@@ -38,7 +38,13 @@ static const TxSampleCase rows[] = {
     {"P010, rotate 3.5°", {"P010_10LE", FHD}, ROTATE(3.5), LINEAR},
     {"YUY2, rotate 3.5°", {"YUY2", FHD}, ROTATE(3.5), LINEAR},
     {"RGBA, perspective", {"RGBA", FHD}, .shape = TX_SHAPE_PERSPECTIVE, LINEAR},
-    {"NV12 8K 360° → 1080p", {"NV12", 7680, 3840}, {NULL, FHD}, TX_SHAPE_PANORAMA, 170, LINEAR, .address = TX_ADDRESS_REPEAT},
+    {"NV12 8K 360° → 1080p",
+     {"NV12", 7680, 3840},
+     {NULL, FHD},
+     TX_SHAPE_PANORAMA,
+     170,
+     LINEAR,
+     .address = TX_ADDRESS_REPEAT},
 
     {"P010 → 720p", {"P010_10LE", FHD}, {NULL, HD}, LINEAR},
     {"RGBA → 4K", {"RGBA", FHD}, {NULL, UHD}, LINEAR},
@@ -112,8 +118,11 @@ static void time_peers(TxOpencvTask *task, TxBenchRow *result) {
 }
 
 static void measure(const TxSampleCase *row, int n_threads) {
-  TxOpencvTask task = {.row = row, .params = tx_sample_case_params(row), .n_threads = n_threads,
-                       .repeats = row->in.height > 2160 ? 5 : 25, .time = tx_bench_time_host};
+  TxOpencvTask task = {.row = row,
+                       .params = tx_sample_case_params(row),
+                       .n_threads = n_threads,
+                       .repeats = row->in.height > 2160 ? 5 : 25,
+                       .time = tx_bench_time_host};
   size_t in_bytes = tx_bench_planes(&task.params.in, NULL, task.in);
   size_t out_bytes = tx_bench_planes(&task.params.out, NULL, task.out);
   Run run = {.n_threads = n_threads, .copy_bytes = (in_bytes + out_bytes) / 2};
@@ -126,7 +135,8 @@ static void measure(const TxSampleCase *row, int n_threads) {
   tx_bench_require(tx_sample_prepare(&run.job, &task.params, &error), row->name, &error);
   tx_sample_bind(&run.job, task.in, task.out);
   g_autofree TxTableEntry *table = row->shape == TX_SHAPE_TABLE ? tx_sample_case_table(row) : NULL;
-  tx_sample_bind_table(&run.job, (TxPlane){.data = (uint8_t *)table, .pitch = sizeof *table * row->in.width});
+  tx_sample_bind_table(&run.job,
+                       (TxPlane){.data = (uint8_t *)table, .pitch = sizeof *table * row->in.width});
   run_ours(&run);
   tx_sample_case_check(row, run.in, run.out);
 
@@ -146,10 +156,10 @@ static void print_table(char **argv, int n_threads) {
   const char *opencv = "not found";
 #endif
   g_autofree char *gstreamer = gst_version_string();
-  g_autofree char *title = g_strdup_printf(
-      "Sampling on %d %s (%s; 1080p and linear unless stated; %s; OpenCV %s)", n_threads,
-      n_threads == 1 ? "thread" : "threads", tx_cpu_flags() & TX_CPU_AVX2 ? "AVX2" : "plain C",
-      gstreamer, opencv);
+  g_autofree char *title =
+      g_strdup_printf("Sampling on %d %s (%s; 1080p and linear unless stated; %s; OpenCV %s)",
+                      n_threads, n_threads == 1 ? "thread" : "threads",
+                      tx_cpu_flags() & TX_CPU_AVX2 ? "AVX2" : "plain C", gstreamer, opencv);
   tx_bench_print_header(title);
   for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
     if (tx_bench_wants(argv, rows[i].name))

@@ -1,0 +1,249 @@
+/* The filters for a span whose taps all lie inside the picture. */
+#pragma once
+
+#include "kernels/sample/cpu-blend.h"
+#include "kernels/sample/cpu-locate.h"
+
+#define MAX_SPAN_TAPS 32 /* on an axis */
+
+typedef struct Span {
+  Positions positions;
+  int x, y, count; /* in the tile */
+} Span;
+
+/* tx_source_coordinate() on the coarse part, as an addition and a shift. */
+typedef struct SourceAxis {
+  int32_t offset;
+  int sub;
+} SourceAxis;
+
+typedef struct SpanTaps {
+  _Alignas(32) uint32_t offsets[TX_SPAN]; /* of the first tap, in the source's plane */
+  SourceAxis x, y;
+} SpanTaps;
+
+TX_INLINE SourceAxis source_axis(TxSiting siting, TxFixed rounding) {
+  TxFixed offset = tx_source_coordinate(0, siting, rounding) * (1 << siting.sub);
+  return (SourceAxis){(int32_t)(offset >> FINE_BITS), siting.sub};
+}
+
+TX_INLINE uint32_t first_tap(const Coordinates *from, int i, SourceAxis axis) {
+  return (uint32_t)(from->coarse[i] + axis.offset) >> (COARSE_BITS + axis.sub);
+}
+
+/* TxTapPair.weight, as far as the coarse part has it. */
+TX_INLINE uint32_t coarse_weight(const Coordinates *from, int i, SourceAxis axis) {
+  return (uint32_t)(from->coarse[i] + axis.offset) << (FINE_BITS - axis.sub);
+}
+
+TX_INLINE void find_fractions(const Coordinates *restrict from, SourceAxis axis,
+                              float *restrict to) {
+  for (int i = 0; i < TX_SPAN; i++)
+    to[i] = tx_weight_value(coarse_weight(from, i, axis) | (from->fine[i] & FINE_MASK) >> axis.sub);
+}
+
+/* The next cell most likely continues this span. From row to row, other taps stand for it. */
+TX_INLINE void prefetch_next_span(const TxSource *source, const uint32_t *offsets, int y,
+                                  int bytes) {
+  uint32_t advance = offsets[TX_SPAN - 1] - offsets[0];
+  const int n = 2 * tx_padded_bytes(bytes);
+  for (int k = 0; k < n; k++) {
+    uint32_t offset = offsets[(k * TX_SPAN / n + 5 * y) % TX_SPAN] + advance;
+    prefetch((uintptr_t)source->plane.data + offset, 1);
+  }
+}
+
+TX_INLINE void find_taps(const Span *restrict span, const TxSource *source, TxFixed rounding_x,
+                         TxFixed rounding_y, int bytes, SpanTaps *restrict to) {
+  SourceAxis x = to->x = source_axis(source->x, rounding_x);
+  SourceAxis y = to->y = source_axis(source->y, rounding_y);
+  uint32_t pitch = (uint32_t)source->plane.pitch;
+  for (int i = 0; i < TX_SPAN; i++)
+    to->offsets[i] =
+        first_tap(&span->positions.v, i, y) * pitch + first_tap(&span->positions.u, i, x) * bytes;
+  prefetch_next_span(source, to->offsets, span->y, bytes);
+}
+
+TX_INLINE void direct_span(const TxCpuTile *tile, const Span *span, int bytes) {
+  const TxSource *source = &tile->job->sources[tile->part_index];
+  TxFixed rounding = tx_tap_rounding(TX_METHOD_DIRECT, source->layout, tile->part.nearest);
+  SpanTaps taps;
+  find_taps(span, source, rounding, rounding, bytes, &taps);
+
+  _Alignas(32) uint8_t spare[4 * TX_SPAN];
+  uint8_t *to = tx_target_sample(tile->targets, span->x, span->y);
+  uint8_t *padded = bytes == 3 || span->count < TX_SPAN ? spare : to;
+  if (tile->part.nearest) {
+    fetch(source->plane.data, taps.offsets, bytes, 1, padded);
+    clear_unused_bits(source, padded, TX_SPAN);
+  } else {
+    _Alignas(32) uint16_t across[TX_SPAN], down[TX_SPAN];
+    for (int i = 0; i < TX_SPAN; i++) {
+      across[i] = (uint16_t)(coarse_weight(&span->positions.u, i, taps.x) >> 24);
+      down[i] = (uint16_t)(coarse_weight(&span->positions.v, i, taps.y) >> 24);
+    }
+    blend_quads(source->plane, taps.offsets, bytes, across, down, padded);
+  }
+  if (bytes == 3)
+    pack_triples(spare, to, span->count);
+  else if (padded == spare)
+    memcpy(to, spare, (size_t)span->count * bytes);
+}
+
+/* `count` pixels from tap (x, y) of each sample. */
+TX_INLINE void fetch_taps(const TxSource *source, const SpanTaps *taps, int x, int y, int count,
+                          uint8_t *to) {
+  const uint8_t *from = tx_source_pixel(source->layout, source, x, y);
+  TX_WITH_BYTES(tx_layout_bytes(source->layout), fetch(from, taps->offsets, BYTES, count, to))
+}
+
+static void fetch_pairs(const TxSource *source, const SpanTaps *taps, int x, int y, uint8_t *to) {
+  fetch_taps(source, taps, x, y, 2, to);
+}
+
+static void lerp_span(const TxCpuTile *tile, const Span *span, const TxSource *source,
+                      Channels *to) {
+  TxFixed rounding = tx_tap_rounding(tile->job->method, source->layout, tile->part.nearest);
+  SpanTaps taps;
+  _Alignas(32) uint8_t pixels[2][8 * TX_SPAN];
+  find_taps(span, source, rounding, rounding, tx_layout_bytes(source->layout), &taps);
+  if (tile->part.nearest) {
+    fetch_taps(source, &taps, 0, 0, 1, pixels[0]);
+    unpack_pixels(source, pixels[0], to, TX_SPAN);
+    return;
+  }
+
+  _Alignas(32) float across[TX_SPAN], down[TX_SPAN];
+  Channels rows[2];
+  for (int y = 0; y < 2; y++)
+    fetch_pairs(source, &taps, 0, y, pixels[y]);
+  find_fractions(&span->positions.u, taps.x, across);
+  find_fractions(&span->positions.v, taps.y, down);
+  for (int y = 0; y < 2; y++)
+    lerp_pairs(source, pixels[y], across, &rows[y], TX_SPAN);
+  lerp_rows(source, &rows[0], &rows[1], down, 1, to, TX_SPAN);
+}
+
+typedef struct SpanWeights {
+  _Alignas(32) float of[MAX_SPAN_TAPS][TX_SPAN];
+  float sum[TX_SPAN];
+} SpanWeights;
+
+TX_INLINE void weigh_filter(TxFilter filter, TxFilterShape shape, const float *restrict fractions,
+                            SpanWeights *restrict to) {
+  shape.filter = filter;
+  memset(to->sum, 0, sizeof to->sum);
+  for (int tap = 0; tap < shape.n_taps; tap++) {
+    for (int i = 0; i < TX_SPAN; i++) {
+      to->of[tap][i] = tx_tap_weight(shape, fractions[i], tap);
+      to->sum[i] += to->of[tap][i];
+    }
+  }
+}
+
+static void weigh_taps(TxFilterShape shape, const Coordinates *from, SourceAxis axis,
+                       SpanWeights *to) {
+  _Alignas(32) float fractions[TX_SPAN];
+  find_fractions(from, axis, fractions);
+  if (shape.filter == TX_FILTER_LINEAR)
+    weigh_filter(TX_FILTER_LINEAR, shape, fractions, to);
+  else if (shape.filter == TX_FILTER_CUBIC)
+    weigh_filter(TX_FILTER_CUBIC, shape, fractions, to);
+  else
+    weigh_filter(TX_FILTER_LANCZOS, shape, fractions, to);
+}
+
+/* The sums down two columns of taps, for each channel. */
+typedef struct ColumnSums {
+  _Alignas(32) float of[4][2][TX_SPAN];
+} ColumnSums;
+
+/* Adds two rows of pairs, which lie one after the other as their weights do. */
+TX_INLINE void add_quads(TxLayout layout, uint32_t mask, const uint8_t *restrict pairs,
+                         const float *restrict top_weights, const float *restrict bottom_weights,
+                         bool starts, ColumnSums *restrict sums) {
+  for (int i = 0; i < TX_SPAN; i++) {
+#pragma GCC unroll 2
+    for (int x = 0; x < 2; x++) {
+      uint32_t top = pair_word(layout, pairs, i, x),
+               bottom = pair_word(layout, pairs + 8 * TX_SPAN, i, x);
+#pragma GCC unroll 4
+      for (int c = 0; c < tx_layout_channels(layout); c++) {
+        float sum = starts ? 0 : sums->of[c][x][i];
+        sum = fmaf(top_weights[i], channel_value(layout, mask, top, c), sum);
+        sums->of[c][x][i] = fmaf(bottom_weights[i], channel_value(layout, mask, bottom, c), sum);
+      }
+    }
+  }
+}
+
+TX_INLINE void sum_columns(TxLayout layout, const TxSource *source, const SpanTaps *taps, int x,
+                           const SpanWeights *weights, int n_rows, ColumnSums *sums) {
+  for (int y = 0; y < n_rows; y += 2) {
+    _Alignas(32) uint8_t pairs[2 * 8 * TX_SPAN];
+    fetch_pairs(source, taps, x, y, pairs);
+    fetch_pairs(source, taps, x, y + 1, pairs + 8 * TX_SPAN);
+    if (y == 0)
+      add_quads(layout, source->mask, pairs, weights->of[y], weights->of[y + 1], true, sums);
+    else
+      add_quads(layout, source->mask, pairs, weights->of[y], weights->of[y + 1], false, sums);
+  }
+}
+
+/* For a source whose filter is the same at every sample. */
+static void gather_span(const TxCpuTile *tile, const Span *span, const TxSource *source,
+                        Channels *restrict to) {
+  TxFilterShape across = tx_even_shape(tile->job, tile->part.reduction_u, source->x);
+  TxFilterShape down = tx_even_shape(tile->job, tile->part.reduction_v, source->y);
+  SpanTaps taps;
+  SpanWeights x_weights, y_weights;
+  find_taps(span, source, (1 - across.n_taps / 2) * TX_FIXED_ONE,
+            (1 - down.n_taps / 2) * TX_FIXED_ONE, tx_layout_bytes(source->layout), &taps);
+  weigh_taps(across, &span->positions.u, taps.x, &x_weights);
+  weigh_taps(down, &span->positions.v, taps.y, &y_weights);
+
+  int channels = tx_layout_channels(source->layout);
+  for (int c = 0; c < channels; c++)
+    for (int i = 0; i < TX_SPAN; i++)
+      to->of[c][i] = 0;
+  for (int x = 0; x < across.n_taps; x += 2) {
+    ColumnSums sums;
+    TX_WITH_LAYOUT(source->layout,
+                   sum_columns(LAYOUT, source, &taps, x, &y_weights, down.n_taps, &sums))
+    for (int c = 0; c < channels; c++)
+      for (int i = 0; i < TX_SPAN; i++)
+        to->of[c][i] = fmaf(x_weights.of[x + 1][i], sums.of[c][1][i],
+                            fmaf(x_weights.of[x][i], sums.of[c][0][i], to->of[c][i]));
+  }
+  float scales[TX_SPAN];
+  for (int i = 0; i < TX_SPAN; i++)
+    scales[i] = 1 / x_weights.sum[i] * (1 / y_weights.sum[i]);
+  for (int c = 0; c < channels; c++)
+    for (int i = 0; i < TX_SPAN; i++)
+      to->of[c][i] *= scales[i];
+}
+
+static void mix_span(const TxCpuTile *tile, const Span *span) {
+  const TxSampleJob *job = tile->job;
+  Channels channels[TX_MAX_PLANES];
+  Terms terms;
+  clear_terms(&terms);
+  for (int s = 0; s < job->n_sources; s++) {
+    if (!tx_mixes_source(&tile->mix, s))
+      continue;
+    if (job->method == TX_METHOD_WIDE)
+      gather_span(tile, span, &job->sources[s], &channels[s]);
+    else
+      lerp_span(tile, span, &job->sources[s], &channels[s]);
+    add_channels(&terms, &tile->mix, &job->sources[s], &channels[s]);
+  }
+  mix_and_store(tile, &terms, span->x, span->y, span->count);
+}
+
+static void filter_span(const TxCpuTile *tile, const Span *span) {
+  prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
+  if (!tx_stays_whole(tile->job, tile->part_index))
+    mix_span(tile, span);
+  else
+    TX_WITH_BYTES(tile->mix.bytes, direct_span(tile, span, BYTES))
+}
