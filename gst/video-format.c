@@ -11,7 +11,7 @@ static const char *const format_names[] = {
     "Y42B",       "Y444",       "AYUV",      "VUYA",      "P010_10LE", "P012_LE",   "P016_LE",
     "I420_10LE",  "I420_12LE",  "I422_10LE", "I422_12LE", "Y444_10LE", "Y444_12LE", "Y444_16LE",
     "RGB10A2_LE", "BGR10A2_LE", "GBR_10LE",  "GBR_12LE",  "GBR_16LE",  "GRAY8",     "GRAY10_LE16",
-    "GRAY16_LE",
+    "GRAY16_LE",  "GRAY16_BE",
 };
 
 GstCaps *gst_texel_video_caps_new(void) {
@@ -38,6 +38,7 @@ static TxFormat describe_format(const GstVideoFormatInfo *info) {
       .word_bytes = info->depth[0] > 8 ? 2 : 1,
       .sub_x = info->w_sub[1],
       .sub_y = info->h_sub[1],
+      .big_endian = info->format == GST_VIDEO_FORMAT_GRAY16_BE,
   };
   for (int c = 0; c < format.n_components; c++)
     format.components[c] = (TxComponent){info->plane[c], info->poffset[c], info->pixel_stride[c],

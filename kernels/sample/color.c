@@ -50,7 +50,8 @@ static void convert_values(const TxFrameInfo *in, const TxFrameInfo *out, double
 
 static bool same_format(const TxFormat *a, const TxFormat *b) {
   return a->model == b->model && a->n_components == b->n_components &&
-         a->word_bytes == b->word_bytes && a->sub_x == b->sub_x && a->sub_y == b->sub_y &&
+         a->word_bytes == b->word_bytes && a->big_endian == b->big_endian && a->sub_x == b->sub_x &&
+         a->sub_y == b->sub_y &&
          !memcmp(a->components, b->components, sizeof(TxComponent) * (size_t)a->n_components);
 }
 

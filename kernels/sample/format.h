@@ -25,6 +25,7 @@ typedef struct TxFormat {
   TxComponent components[4]; /* Y, U, V, A or R, G, B, A */
   int word_bytes;            /* 1, 2, or 4 for 10:10:10:2 */
   int sub_x, sub_y;          /* 1 where U and V are subsampled by 2, else 0 */
+  int big_endian;            /* 1 for 16-bit gray with its high byte first */
 } TxFormat;
 
 typedef struct TxColorimetry {

@@ -34,7 +34,7 @@ TX_INLINE void tx_mix_add_quad(TxSlots *slots, const TxMix *mix, TxLayout layout
     tx_mix_add(slots, mix->gain[source->first_column + c], tx_blend_channel(layout, quad, c, x, y));
 }
 
-/* A slot's code, shifted to its place in the word. */
+/* A slot's code, rotated to its place in the word. */
 TX_INLINE uint32_t tx_mix_bits(const TxMix *mix, const TxSlots *slots, int k) {
   float value = slots->value[k];
 #ifdef __CUDA_ARCH__
@@ -43,7 +43,8 @@ TX_INLINE uint32_t tx_mix_bits(const TxMix *mix, const TxSlots *slots, int k) {
   value = value > 0 ? value : 0;
   value = value < mix->max[k] ? value : mix->max[k];
 #endif
-  return tx_round_code(value, 0) << mix->shift[k];
+  uint32_t code = tx_round_code(value, 0);
+  return code << mix->shift[k] | code >> (-mix->shift[k] & 31);
 }
 
 TX_INLINE uint32_t tx_mix_word(const TxMix *mix, const TxSlots *slots) {

@@ -62,6 +62,8 @@ static void encode_rounded(const TxFrameInfo *frame, uint32_t argb, double codes
 }
 
 static int channel_shift(const TxView *view, int channel) {
+  if (view->big_endian) /* both slots have the whole code; each brings one byte into the word */
+    return channel == 0 ? 24 : 8;
   return view->shift + channel * tx_layout_channel_bits(view->layout);
 }
 
@@ -118,10 +120,11 @@ static void plan_slot(const TxSampleJob *job, const Conversion *conversion, TxMi
       if (from == TX_NO_COMPONENT || row[from] == 0)
         continue;
       int column = job->sources[s].first_column + c;
-      mix->gain[column][slot] = (float)(row[from] / (1 << view->shift));
+      bool high_byte = view->big_endian && c == 0;
+      mix->gain[column][slot] = (float)(row[from] * (high_byte ? 256 : 1) / (1 << view->shift));
       mix->columns |= 1u << column;
       mix->sources |= 1u << s;
-      outside += row[from] * conversion->border_in[from];
+      outside += high_byte ? 0 : row[from] * conversion->border_in[from];
     }
     mix->outside[s][slot] = (float)outside;
     uncovered -= outside;

@@ -74,7 +74,8 @@ gboolean tx_sample_prepare(TxSampleJob *job, const TxSampleParams *params, GErro
 
   if (job->antialias || job->filter > TX_FILTER_LINEAR) {
     job->method = job->axis_aligned ? TX_METHOD_SEPARABLE : TX_METHOD_WIDE;
-  } else if (in.interleaved || !tx_same_encoding(&params->in, &params->out)) {
+  } else if (in.interleaved || params->in.format.big_endian ||
+             !tx_same_encoding(&params->in, &params->out)) {
     job->method = TX_METHOD_CONVERT;
   } else {
     job->method = TX_METHOD_DIRECT;

@@ -52,6 +52,12 @@ static bool add_component(TxViews *views, const TxFormat *format, int index) {
 gboolean tx_format_views(const TxFormat *format, TxViews *views, GError **error) {
   views->count = 0;
   views->interleaved = false;
+  if (format->big_endian) {
+    views->views[views->count++] = (TxView){.layout = TX_LAYOUT_8X2,
+                                            .big_endian = true,
+                                            .component = {0, 0, TX_NO_COMPONENT, TX_NO_COMPONENT}};
+    return TRUE;
+  }
   for (int c = 0; c < format->n_components; c++) {
     if (!add_component(views, format, c)) {
       g_set_error(error, TX_ERROR, TX_ERROR_FRAME,

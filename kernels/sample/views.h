@@ -13,6 +13,7 @@ typedef struct TxView {
   TxLayout layout;
   int sub_x, sub_y;
   int depth, shift; /* of each channel of a 16-bit layout */
+  bool big_endian;  /* the two channels are the high and the low byte of one component */
   int component[4]; /* in each channel. The x of RGBx counts as alpha. */
 } TxView;
 

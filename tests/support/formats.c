@@ -7,29 +7,30 @@
 #define PLANE(plane, depth) {plane, 0, WORD(depth), 0, depth}
 #define BYTE(offset, step) {0, offset, step, 0, 8}
 
-#define GRAY(depth) {TX_MODEL_GRAY, 1, {PLANE(0, depth)}, WORD(depth), 0, 0}
+#define GRAY(depth, big_endian) {TX_MODEL_GRAY, 1, {PLANE(0, depth)}, WORD(depth), 0, 0, big_endian}
 #define PLANAR(model, a, b, c, depth, sub_x, sub_y) \
-  {model, 3, {PLANE(a, depth), PLANE(b, depth), PLANE(c, depth)}, WORD(depth), sub_x, sub_y}
+  {model, 3, {PLANE(a, depth), PLANE(b, depth), PLANE(c, depth)}, WORD(depth), sub_x, sub_y, 0}
 #define PLANAR_YUV(depth, sub_x, sub_y) PLANAR(TX_MODEL_YUV, 0, 1, 2, depth, sub_x, sub_y)
 #define PLANAR_RGB(r, g, b, depth) PLANAR(TX_MODEL_RGB, r, g, b, depth, 0, 0)
-#define NV(u, v, sub_y) {TX_MODEL_YUV, 3, {PLANE(0, 8), {1, u, 2, 0, 8}, {1, v, 2, 0, 8}}, 1, 1, sub_y}
+#define NV(u, v, sub_y) {TX_MODEL_YUV, 3, {PLANE(0, 8), {1, u, 2, 0, 8}, {1, v, 2, 0, 8}}, 1, 1, sub_y, 0}
 #define P0(depth) \
   {TX_MODEL_YUV, 3, \
    {{0, 0, 2, 16 - (depth), depth}, {1, 0, 4, 16 - (depth), depth}, {1, 2, 4, 16 - (depth), depth}}, \
-   2, 1, 1}
-#define PACKED_422(y, u, v) {TX_MODEL_YUV, 3, {BYTE(y, 2), BYTE(u, 4), BYTE(v, 4)}, 1, 1, 0}
+   2, 1, 1, 0}
+#define PACKED_422(y, u, v) {TX_MODEL_YUV, 3, {BYTE(y, 2), BYTE(u, 4), BYTE(v, 4)}, 1, 1, 0, 0}
 #define PACKED_RGB(r, g, b, step) \
-  {TX_MODEL_RGB, 3, {BYTE(r, step), BYTE(g, step), BYTE(b, step)}, 1, 0, 0}
+  {TX_MODEL_RGB, 3, {BYTE(r, step), BYTE(g, step), BYTE(b, step)}, 1, 0, 0, 0}
 #define PACKED_ALPHA(model, a, b, c, alpha) \
-  {model, 4, {BYTE(a, 4), BYTE(b, 4), BYTE(c, 4), BYTE(alpha, 4)}, 1, 0, 0}
+  {model, 4, {BYTE(a, 4), BYTE(b, 4), BYTE(c, 4), BYTE(alpha, 4)}, 1, 0, 0, 0}
 #define PACKED_10(r, b) \
-  {TX_MODEL_RGB, 4, {{0, 0, 4, r, 10}, {0, 0, 4, 10, 10}, {0, 0, 4, b, 10}, {0, 0, 4, 30, 2}}, 4, 0, 0}
+  {TX_MODEL_RGB, 4, {{0, 0, 4, r, 10}, {0, 0, 4, 10, 10}, {0, 0, 4, b, 10}, {0, 0, 4, 30, 2}}, 4, 0, 0, 0}
 // clang-format on
 
 const TxNamedFormat tx_test_formats[] = {
-    {"GRAY8", GRAY(8)},
-    {"GRAY10_LE16", GRAY(10)},
-    {"GRAY16_LE", GRAY(16)},
+    {"GRAY8", GRAY(8, 0)},
+    {"GRAY10_LE16", GRAY(10, 0)},
+    {"GRAY16_LE", GRAY(16, 0)},
+    {"GRAY16_BE", GRAY(16, 1)},
     {"I420", PLANAR_YUV(8, 1, 1)},
     {"YV12", PLANAR(TX_MODEL_YUV, 0, 2, 1, 8, 1, 1)},
     {"I420_10LE", PLANAR_YUV(10, 1, 1)},
@@ -69,7 +70,7 @@ const TxNamedFormat tx_test_formats[] = {
     {"GBR_10LE", PLANAR_RGB(2, 0, 1, 10)},
     {"GBR_12LE", PLANAR_RGB(2, 0, 1, 12)},
     {"GBR_16LE", PLANAR_RGB(2, 0, 1, 16)},
-    {"GBRA", {TX_MODEL_RGB, 4, {PLANE(2, 8), PLANE(0, 8), PLANE(1, 8), PLANE(3, 8)}, 1, 0, 0}},
+    {"GBRA", {TX_MODEL_RGB, 4, {PLANE(2, 8), PLANE(0, 8), PLANE(1, 8), PLANE(3, 8)}, 1, 0, 0, 0}},
 };
 
 const int tx_test_n_formats = G_N_ELEMENTS(tx_test_formats);
@@ -105,7 +106,7 @@ uint32_t tx_test_get_word(const TxFormat *format, const TxPlane *planes, int com
   const uint8_t *bytes = word_address(&format->components[component], planes, x, y);
   uint32_t word = 0;
   for (int i = 0; i < format->word_bytes; i++)
-    word |= (uint32_t)bytes[i] << 8 * i;
+    word |= (uint32_t)bytes[i ^ format->big_endian] << 8 * i;
   return word;
 }
 
@@ -123,5 +124,5 @@ void tx_test_set_sample(const TxFormat *format, const TxPlane *planes, int compo
   uint32_t word = (format->word_bytes == 4 ? others : 0) | (uint32_t)value << layout->shift;
   uint8_t *bytes = word_address(layout, planes, x, y);
   for (int i = 0; i < format->word_bytes; i++)
-    bytes[i] = word >> 8 * i;
+    bytes[i ^ format->big_endian] = word >> 8 * i;
 }
