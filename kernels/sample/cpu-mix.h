@@ -62,7 +62,7 @@ TX_INLINE void mix_terms(const TxMix *mix, int k, float bias, const float *gain,
       value = fmaf(gain[t], values[t][i], value);
     /* Rounding before clamping gives the same, and integers clamp faster. */
     int32_t code = (int32_t)(tx_bits_from_float(value + 1.5f * TX_INTEGER_BIAS) - 0x4b400000u);
-    words[i] = (joins ? words[i] : 0) | (uint32_t)tx_clamp(code, 0, max) << shift;
+    words[i] = (joins ? words[i] : 0) | tx_rotate_left((uint32_t)tx_clamp(code, 0, max), shift);
   }
 }
 

@@ -71,7 +71,7 @@ typedef struct TxPart {
 
 /* Turns the sources' channels into a part's slots, and says how those are stored. */
 typedef struct TxMix {
-  unsigned sources; /* one bit for each source that contributes */
+  unsigned sources; /* one bit for each source that is read; at least one */
   unsigned hits;    /* those whose first tap has all the weight, for every sample */
   unsigned columns; /* one bit for each column of `gain` that is not all zero */
   float gain[TX_MAX_COLUMNS][4];

@@ -34,6 +34,10 @@ TX_INLINE void tx_mix_add_quad(TxSlots *slots, const TxMix *mix, TxLayout layout
     tx_mix_add(slots, mix->gain[source->first_column + c], tx_blend_channel(layout, quad, c, x, y));
 }
 
+TX_INLINE uint32_t tx_rotate_left(uint32_t word, int bits) {
+  return word << bits | word >> (-bits & 31);
+}
+
 /* A slot's code, rotated to its place in the word. */
 TX_INLINE uint32_t tx_mix_bits(const TxMix *mix, const TxSlots *slots, int k) {
   float value = slots->value[k];
@@ -43,8 +47,7 @@ TX_INLINE uint32_t tx_mix_bits(const TxMix *mix, const TxSlots *slots, int k) {
   value = value > 0 ? value : 0;
   value = value < mix->max[k] ? value : mix->max[k];
 #endif
-  uint32_t code = tx_round_code(value, 0);
-  return code << mix->shift[k] | code >> (-mix->shift[k] & 31);
+  return tx_rotate_left(tx_round_code(value, 0), mix->shift[k]);
 }
 
 TX_INLINE uint32_t tx_mix_word(const TxMix *mix, const TxSlots *slots) {

@@ -177,5 +177,8 @@ void tx_plan_mixed_parts(TxSampleJob *job, const TxSampleParams *params, const T
         add_part(job, &params->out, view, width);
       plan_view(job, &conversion, mix, view, out->interleaved);
     }
+    /* Chroma from gray needs no channel, but kernels find the picture's edges through a source. */
+    if (mix->sources == 0)
+      mix->sources = 1;
   }
 }
