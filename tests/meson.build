@@ -1,6 +1,12 @@
 subdir('support')
 
 if get_option('tests').allowed()
+  # For a build with -Db_sanitize=address,undefined. What the leak tracer finds fails the test.
+  add_test_setup('leaks', timeout_multiplier: 4, env: {
+    'G_SLICE': 'always-malloc',
+    'GST_TRACERS': 'leaks',
+    'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  })
   subdir('common')
   subdir('kernels')
   subdir('elements')

@@ -19,9 +19,25 @@ typedef struct Case {
 static TxTestTarget current_target;
 static TxDevice *test_devices[2];
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GLib and GStreamer leave some of what they allocate as they start, partly before main(). Without
+ * frame pointers in them a suppression could not tell that from a real leak. */
+__attribute__((used, section(".preinit_array"))) static void (*ignore_leaks)(void) = __lsan_disable;
+#define notice_leaks() __lsan_enable()
+
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+  return "leak:libfontconfig";
+}
+#else
+#define notice_leaks()
+#endif
+
 void tx_test_init_elements(int *argc, char ***argv) {
   g_test_init(argc, argv, NULL);
   gst_init(argc, argv);
+  notice_leaks();
   GST_PLUGIN_STATIC_REGISTER(texel);
 }
 
