@@ -27,8 +27,12 @@ static void drop_device(GstTexelBackend *self) {
     return;
   drop_spare_pool(self);
   gst_clear_object(&self->allocator);
-  for (int step = 0; step < GST_TEXEL_N_STEPS; step++)
+  for (int step = 0; step < GST_TEXEL_N_STEPS; step++) {
+    /* Memory knows streams by their address, which a new one may get. Failures show in its maps. */
+    if (self->streams[step])
+      tx_device_finish(self->device, self->streams[step], NULL);
     tx_device_free_stream(self->device, g_steal_pointer(&self->streams[step]));
+  }
   tx_device_free_event(self->device, g_steal_pointer(&self->event));
   g_clear_pointer(&self->device, tx_device_unref);
 }

@@ -12,11 +12,14 @@ struct _GstTexelBufferPool {
   GstBufferPool parent;
   GstTexelAllocator *allocator;
   GstTexelFrameType type;
-  gsize buffer_size; /* the layout's size includes any padding that was asked for after this */
+  GAsyncQueue *recycler; /* while active */
+  gsize buffer_size;     /* the layout's size includes any padding that was asked for after this */
   gboolean adds_video_meta;
 };
 
 G_DEFINE_TYPE(GstTexelBufferPool, gst_texel_buffer_pool, GST_TYPE_BUFFER_POOL)
+
+#define PARENT_CLASS GST_BUFFER_POOL_CLASS(gst_texel_buffer_pool_parent_class)
 
 static const gchar **pool_get_options(GstBufferPool *pool) {
   static const gchar *options[] = {GST_BUFFER_POOL_OPTION_VIDEO_META, NULL};
@@ -43,7 +46,7 @@ static gboolean pool_set_config(GstBufferPool *pool, GstStructure *config) {
 
   gst_buffer_pool_config_set_params(config, self->type.caps, (guint)self->buffer_size, min_buffers,
                                     max_buffers);
-  return GST_BUFFER_POOL_CLASS(gst_texel_buffer_pool_parent_class)->set_config(pool, config);
+  return PARENT_CLASS->set_config(pool, config);
 }
 
 static void add_video_meta(GstBuffer *buffer, const GstTexelFrameType *type) {
@@ -60,13 +63,24 @@ static void add_video_meta(GstBuffer *buffer, const GstTexelFrameType *type) {
 static GstFlowReturn pool_alloc_buffer(GstBufferPool *pool, GstBuffer **buffer,
                                        GstBufferPoolAcquireParams *params) {
   GstTexelBufferPool *self = GST_TEXEL_BUFFER_POOL(pool);
-  GstMemory *memory = gst_texel_allocator_alloc(self->allocator, &self->type.layout);
+  GstMemory *memory =
+      gst_texel_allocator_reuse(self->allocator, &self->type.layout, self->recycler);
   gst_memory_resize(memory, 0, self->buffer_size);
   *buffer = gst_buffer_new();
   gst_buffer_append_memory(*buffer, memory);
   if (self->adds_video_meta)
     add_video_meta(*buffer, &self->type);
   return GST_FLOW_OK;
+}
+
+static gboolean pool_start(GstBufferPool *pool) {
+  GST_TEXEL_BUFFER_POOL(pool)->recycler = gst_texel_recycler_new();
+  return PARENT_CLASS->start(pool);
+}
+
+static gboolean pool_stop(GstBufferPool *pool) {
+  g_clear_pointer(&GST_TEXEL_BUFFER_POOL(pool)->recycler, g_async_queue_unref);
+  return PARENT_CLASS->stop(pool);
 }
 
 static void gst_texel_buffer_pool_finalize(GObject *object) {
@@ -81,6 +95,8 @@ static void gst_texel_buffer_pool_class_init(GstTexelBufferPoolClass *klass) {
   GstBufferPoolClass *pool_class = GST_BUFFER_POOL_CLASS(klass);
   pool_class->get_options = pool_get_options;
   pool_class->set_config = pool_set_config;
+  pool_class->start = pool_start;
+  pool_class->stop = pool_stop;
   pool_class->alloc_buffer = pool_alloc_buffer;
 }
 

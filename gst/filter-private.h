@@ -7,7 +7,8 @@
 typedef struct GstTexelFilterPrivate {
   /* Negotiated. */
   GstTexelFrameType in, out;
-  gboolean same_shape; /* the kind of memory, the format and the size */ /* in memory, format and size */
+  gboolean same_shape;
+      /* the kind of memory, the format and the size */ /* in memory, format and size */
   gboolean may_adopt; /* until the first buffer under these caps */
   GstBufferPool *out_pool;
   GstCaps *out_pool_caps;
@@ -20,7 +21,7 @@ typedef struct GstTexelFilterPrivate {
   TxStream *stream;
 
   GBytes *table_bytes;
-  TxSynced *table;
+  GstMemory *table;
   gboolean table_in_use;
 } GstTexelFilterPrivate;
 

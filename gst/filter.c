@@ -29,7 +29,7 @@ gboolean gst_texel_filter_launch(GstTexelFilter *filter, const TxKernel *kernel,
 }
 
 static void drop_table(GstTexelFilterPrivate *priv) {
-  g_clear_pointer(&priv->table, tx_synced_free);
+  g_clear_pointer(&priv->table, gst_memory_unref);
   g_clear_pointer(&priv->table_bytes, g_bytes_unref);
 }
 
@@ -42,18 +42,19 @@ const uint8_t *gst_texel_filter_use_table(GstTexelFilter *filter, GBytes *table,
     uint8_t *data = (uint8_t *)g_bytes_get_data(table, &size);
     TxFrameLayout layout = {1, {{.pitch = size, .row_bytes = size, .height = 1}}, size};
     priv->table_bytes = g_bytes_ref(table);
-    priv->table = tx_synced_new(backend_of(filter)->device, &layout, NULL, NULL);
-    tx_synced_borrow_host(priv->table, data, NULL, NULL);
+    priv->table = gst_texel_allocator_alloc(backend_of(filter)->allocator, &layout);
+    tx_synced_borrow_host(gst_texel_memory_get_synced(priv->table), data, NULL, NULL);
   }
   TxPlane planes[TX_MAX_PLANES];
-  priv->table_in_use = tx_synced_begin(priv->table, priv->stream, TX_ACCESS_READ, planes, error);
+  priv->table_in_use = tx_synced_begin(gst_texel_memory_get_synced(priv->table), priv->stream,
+                                       TX_ACCESS_READ, planes, error);
   return priv->table_in_use ? planes[0].data : NULL;
 }
 
 static gboolean end_table(GstTexelFilterPrivate *priv, GError **error) {
   gboolean in_use = priv->table_in_use;
   priv->table_in_use = FALSE;
-  return !in_use || tx_synced_end(priv->table, priv->stream, error);
+  return !in_use || tx_synced_end(gst_texel_memory_get_synced(priv->table), priv->stream, error);
 }
 
 /* Under a crop meta the frame in the buffer may be larger than the caps say. */

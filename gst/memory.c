@@ -7,6 +7,10 @@
 GST_DEBUG_CATEGORY_STATIC(performance_category);
 #define GST_CAT_DEFAULT gst_texel_debug_category()
 
+enum {
+  MAX_RECYCLED = 3
+};
+
 struct _GstTexelAllocator {
   GstAllocator parent;
   TxDevice *device;
@@ -18,6 +22,7 @@ typedef struct TexelMemory {
   GstMemory parent;
   TxSynced *synced; /* a share borrows its parent's */
   atomic_bool mapped;
+  GAsyncQueue *recycler;
 } TexelMemory;
 
 G_DEFINE_TYPE(GstTexelAllocator, gst_texel_allocator, GST_TYPE_ALLOCATOR)
@@ -55,10 +60,19 @@ static GstMemory *memory_share(GstMemory *memory, gssize offset, gssize size) {
   return &share->parent;
 }
 
-static void allocator_free(GstAllocator *allocator, GstMemory *memory) {
-  if (!memory->parent)
-    tx_synced_free(((TexelMemory *)memory)->synced);
+static void destroy(void *data) {
+  TexelMemory *memory = data;
+  if (!memory->parent.parent)
+    tx_synced_free(memory->synced);
   g_free(memory);
+}
+
+static void allocator_free(GstAllocator *allocator, GstMemory *memory) {
+  g_autoptr(GAsyncQueue) recycler = ((TexelMemory *)memory)->recycler;
+  if (recycler && g_async_queue_length(recycler) < MAX_RECYCLED)
+    g_async_queue_push(recycler, memory);
+  else
+    destroy(memory);
 }
 
 static void gst_texel_allocator_finalize(GObject *object) {
@@ -101,12 +115,29 @@ static void log_copy(void *allocator, TxCopyKind kind, size_t bytes) {
                        kind == TX_COPY_UPLOAD ? "upload" : "download", bytes);
 }
 
+static GstMemory *init_memory(TexelMemory *memory, GstTexelAllocator *allocator) {
+  size_t size = tx_synced_layout(memory->synced)->size;
+  gst_memory_init(&memory->parent, 0, GST_ALLOCATOR(allocator), NULL, size, 0, 0, size);
+  return &memory->parent;
+}
+
 GstMemory *gst_texel_allocator_alloc(GstTexelAllocator *allocator, const TxFrameLayout *layout) {
   TexelMemory *memory = g_new0(TexelMemory, 1);
-  gst_memory_init(&memory->parent, 0, GST_ALLOCATOR(allocator), NULL, layout->size, 0, 0,
-                  layout->size);
   memory->synced = tx_synced_new(allocator->device, layout, log_copy, allocator);
-  return &memory->parent;
+  return init_memory(memory, allocator);
+}
+
+GAsyncQueue *gst_texel_recycler_new(void) {
+  return g_async_queue_new_full(destroy);
+}
+
+GstMemory *gst_texel_allocator_reuse(GstTexelAllocator *allocator, const TxFrameLayout *layout,
+                                     GAsyncQueue *recycler) {
+  TexelMemory *freed = g_async_queue_try_pop(recycler);
+  GstMemory *memory =
+      freed ? init_memory(freed, allocator) : gst_texel_allocator_alloc(allocator, layout);
+  ((TexelMemory *)memory)->recycler = g_async_queue_ref(recycler);
+  return memory;
 }
 
 TxSynced *gst_texel_memory_get_synced(GstMemory *memory) {

@@ -24,6 +24,14 @@ gboolean gst_texel_allocator_has_failed(GstTexelAllocator *allocator);
 /* `layout` is the host side's. Cannot fail, since the sides are made on first use. */
 GstMemory *gst_texel_allocator_alloc(GstTexelAllocator *allocator, const TxFrameLayout *layout);
 
+/* Keeps a few freed memories for reuse. A pool discards a buffer whose memory is still shared, as
+ * after gst_buffer_make_writable(), and pinning a new frame takes milliseconds. */
+GAsyncQueue *gst_texel_recycler_new(void);
+
+/* As gst_texel_allocator_alloc(), with stale contents. All users of a recycler have one layout. */
+GstMemory *gst_texel_allocator_reuse(GstTexelAllocator *allocator, const TxFrameLayout *layout,
+                                     GAsyncQueue *recycler);
+
 /* NULL for other memory. A share or a resized memory covers only a part of the result. */
 TxSynced *gst_texel_memory_get_synced(GstMemory *memory);
 

@@ -57,7 +57,7 @@ static GstBuffer *upload_produce(GstTexelElement *element, GstBuffer *in, GError
 }
 
 static void gst_texel_upload_class_init(GstTexelUploadClass *klass) {
-  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "texel upload", "Filter/Video",
+  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "Texel upload", "Filter/Video",
                                         "Puts frames into GPU memory", "The texel authors");
   gst_texel_filter_class_add_pads(GST_TEXEL_FILTER_CLASS(klass), all_caps(), all_caps());
   GST_TEXEL_FILTER_CLASS(klass)->start = upload_start;
@@ -85,7 +85,7 @@ static GstBuffer *download_produce(GstTexelElement *element, GstBuffer *in, GErr
 
 static void gst_texel_download_class_init(GstTexelDownloadClass *klass) {
   GstElementClass *element_class = GST_ELEMENT_CLASS(klass);
-  gst_element_class_set_static_metadata(element_class, "texel download", "Filter/Video",
+  gst_element_class_set_static_metadata(element_class, "Texel download", "Filter/Video",
                                         "Brings frames back to the host", "The texel authors");
   g_autoptr(GstCaps) sink = gst_texel_caps_add_cuda(all_caps());
   g_autoptr(GstCaps) src = all_caps();

@@ -123,6 +123,21 @@ static void test_copies(const void *unused) {
   assert_bytes(shallow, "\10s\6\5\4\3\2\1");
 }
 
+/* As behind videorate: the pool's buffer returns while a copy of it still has the memory. */
+static void test_shallow_copies_cost_no_allocation(const void *unused) {
+  g_autoptr(GstHarness) harness = tx_test_harness_new(TURN, RAMP, NULL);
+  int warm = 0;
+  for (int i = 0; i < 20; i++) {
+    GstBuffer *out = tx_test_harness_convert(harness, tx_test_frame_new(RAMP, "abcdefgh", 8));
+    g_autoptr(GstBuffer) copy = gst_buffer_copy(out);
+    gst_buffer_unref(out);
+    assert_bytes(copy, "hgfedcba");
+    if (i == 4)
+      warm = tx_test_device_counts(tx_test_device(0)).allocations;
+  }
+  g_assert_cmpint(tx_test_device_counts(tx_test_device(0)).allocations, ==, warm);
+}
+
 static void test_shares(const void *unused) {
   GstBuffer *frame = new_turned_ramp();
   g_autoptr(GstBuffer) part = gst_buffer_copy_region(frame, GST_BUFFER_COPY_MEMORY, 2, 5);
@@ -182,6 +197,8 @@ int main(int argc, char **argv) {
   tx_test_add_element_case("/neighbours/buffers-outlive-pipeline", TX_TEST_ON_ALL,
                            test_buffers_outlive_pipeline, NULL);
   tx_test_add_element_case("/neighbours/copies", TX_TEST_ON_ALL, test_copies, NULL);
+  tx_test_add_element_case("/neighbours/shallow-copies-cost-no-allocation", TX_TEST_ON_TEST_DEVICE,
+                           test_shallow_copies_cost_no_allocation, NULL);
   tx_test_add_element_case("/neighbours/shares", TX_TEST_ON_ALL, test_shares, NULL);
   tx_test_add_element_case("/neighbours/resized-input", TX_TEST_ON_ALL, test_resized_input, NULL);
   tx_test_add_element_case("/neighbours/write-map-keeps-pixels", TX_TEST_ON_ALL,
