@@ -31,6 +31,7 @@ struct TxSynced {
   /* Two marks, so that the host waits for a copy alone and not for the kernels after it. */
   Mark copied;
   Mark used;
+  bool has_foreign_streams;
   TxStream *own_stream; /* for a download that nobody started */
 };
 
@@ -41,7 +42,7 @@ TxSyncedUsage tx_synced_usage(void) {
 }
 
 static gboolean follow(TxSynced *self, Mark *mark, TxStream *stream, GError **error) {
-  if (!mark->pending || mark->follower == stream)
+  if (!mark->pending || (mark->follower == stream && !self->has_foreign_streams))
     return TRUE;
   if (!tx_device_follow(self->device, stream, mark->event, error))
     return FALSE;
@@ -250,6 +251,12 @@ gboolean tx_synced_end(TxSynced *synced, TxStream *stream, GError **error) {
   gboolean ok = set_mark(synced, &synced->used, stream, error);
   pthread_mutex_unlock(&synced->lock);
   return ok;
+}
+
+void tx_synced_expect_foreign_streams(TxSynced *synced) {
+  pthread_mutex_lock(&synced->lock);
+  synced->has_foreign_streams = true;
+  pthread_mutex_unlock(&synced->lock);
 }
 
 static gboolean transfer_if(TxSynced *self, TxHead head, TxStream *stream, TxCopyKind kind,

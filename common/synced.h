@@ -46,6 +46,10 @@ gboolean tx_synced_begin(TxSynced *synced, TxStream *stream, TxAccess access,
                          TxPlane planes[TX_MAX_PLANES], GError **error);
 gboolean tx_synced_end(TxSynced *synced, TxStream *stream, GError **error);
 
+/* From now on equal handles are not taken for the same stream. An application may destroy a stream
+ * and get its handle again, or use CUDA's per-thread stream. */
+void tx_synced_expect_foreign_streams(TxSynced *synced);
+
 /* Starts the upload, or the download, on `stream` if the other side is the head. Does not block. */
 gboolean tx_synced_push(TxSynced *synced, TxStream *stream, GError **error);
 gboolean tx_synced_pull(TxSynced *synced, TxStream *stream, GError **error);

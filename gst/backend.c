@@ -12,6 +12,10 @@ void gst_texel_backend_set_gpu_opener(GstTexelGpuOpener opener) {
   gpu_opener = opener;
 }
 
+TxDevice *gst_texel_open_first_gpu(GError **error) {
+  return (gpu_opener ? gpu_opener : tx_device_new_cuda)(0, error);
+}
+
 static void take_device(GstTexelBackend *self, TxDevice *device) {
   self->device = device;
   self->allocator = gst_texel_allocator_new(device, self->element);

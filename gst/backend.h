@@ -56,6 +56,9 @@ GstBuffer *gst_texel_backend_spare_buffer(GstTexelBackend *backend, GstCaps *cap
 /* Starts the download of those of the buffer's memories that are on this device. */
 gboolean gst_texel_backend_pull(GstTexelBackend *backend, GstBuffer *buffer, GError **error);
 
+/* The GPU of an element that was told nothing else. NULL on failure. */
+TxDevice *gst_texel_open_first_gpu(GError **error);
+
 /* For tests: where elements that start from now on get their GPU. NULL restores CUDA. */
 typedef TxDevice *(*GstTexelGpuOpener)(int ordinal, GError **error);
 void gst_texel_backend_set_gpu_opener(GstTexelGpuOpener opener);

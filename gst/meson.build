@@ -1,4 +1,6 @@
 gst_sources = files(
+  'api-memory.c',
+  'api-wrap.c',
   'backend.c',
   'bit-rotate.c',
   'bit-unrotate.c',
@@ -19,12 +21,14 @@ gst_sources = files(
   'sampler.c',
   'sampler-caps.c',
   'sampler-metas.c',
+  'sampler-points.c',
   'sampler-settings.c',
   'transfer.c',
   'transform-meta.c',
   'video-format.c',
 )
-plugin_deps = [kernels_dep, gst_deps]
+headers_dep = declare_dependency(include_directories: 'public', dependencies: gst_deps)
+plugin_deps = [kernels_dep, headers_dep]
 
 # 1.22 has the library too, but without streams and with another ABI.
 gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: '>= 1.24', include_type: 'system',
@@ -41,5 +45,22 @@ summary('memory:CUDAMemory', gst_cuda_dep.found(), bool_yn: true, section: 'Back
 plugin_lib = static_library('texel-gst', gst_sources, dependencies: plugin_deps, pic: true)
 plugin_dep = declare_dependency(link_with: plugin_lib, dependencies: plugin_deps)
 
-plugin = shared_module('gsttexel', link_whole: plugin_lib, dependencies: plugin_deps,
-  install: true, install_dir: get_option('libdir') / 'gstreamer-1.0')
+# The library holds all the code, so that an application and the plugin share one copy of it.
+texel_lib = shared_library('gsttexel-1.0', link_whole: plugin_lib, dependencies: plugin_deps,
+  soversion: 0, install: true)
+texel_dep = declare_dependency(link_with: texel_lib, dependencies: headers_dep,
+  variables: {'pluginsdir': meson.current_build_dir()})
+meson.override_dependency('gstreamer-texel-1.0', texel_dep)
+
+# GStreamer's registry goes by this file's date, so it is linked anew with every change.
+plugin = shared_module('gsttexel', 'plugin-module.c', dependencies: texel_dep,
+  link_depends: texel_lib, install: true, install_dir: get_option('libdir') / 'gstreamer-1.0',
+  install_rpath: '$ORIGIN/..')
+
+install_headers('public/gst/texel/plane.h', 'public/gst/texel/texel.h',
+  subdir: 'gstreamer-1.0/gst/texel')
+import('pkgconfig').generate(name: 'gstreamer-texel-1.0', subdirs: 'gstreamer-1.0',
+  description: 'Access to the frames and the geometry of the texel elements',
+  libraries: ['-L${libdir}', '-lgsttexel-1.0'],
+  requires: ['gstreamer-1.0 >= 1.20', 'gstreamer-video-1.0'],
+  variables: {'pluginsdir': '${libdir}/gstreamer-1.0'})

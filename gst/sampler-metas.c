@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "gst/sampler-points.h"
 #include "gst/transform-meta.h"
 
 static TxBox box_of(double x, double y, double width, double height) {
@@ -111,12 +112,8 @@ gboolean gst_texel_sampler_carry_meta(GstTexelSampler *sampler, const GstTexelPa
  * its offset. */
 static gboolean map_point(GstTexelSampler *sampler, const GstTexelPassage *passage,
                           TxPoint *point) {
-  const GstTexelSamplerClass *klass = GST_TEXEL_SAMPLER_GET_CLASS(sampler);
   const GstTexelView *view = &passage->view;
-  if (!tx_matrix_map_point(&view->matrix, point))
-    return FALSE;
-  *point = (TxPoint){point->x + view->window.x, point->y + view->window.y};
-  if (klass->warp_point && !klass->warp_point(sampler, view, point))
+  if (!gst_texel_sampler_find_source(sampler, view, point))
     return FALSE;
   if (view->input.width != passage->in.width || view->input.height != passage->in.height)
     *point = (TxPoint){point->x + view->input.x, point->y + view->input.y};

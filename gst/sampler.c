@@ -5,6 +5,7 @@
 #include "gst/orientation-tag.h"
 #include "gst/sampler-caps.h"
 #include "gst/sampler-metas.h"
+#include "gst/sampler-points.h"
 #include "gst/sampler-settings.h"
 #include "gst/transform-meta.h"
 #include "gst/video-format.h"
@@ -357,12 +358,8 @@ static gboolean sink_event(GstBaseTransform *transform, GstEvent *event) {
   return PARENT_TRANSFORM->sink_event(transform, event);
 }
 
-gboolean gst_texel_sampler_get_view(GstTexelSampler *sampler, GstTexelView *view) {
-  GST_OBJECT_LOCK(sampler);
-  gboolean has_view = PRIVATE(sampler)->has_view;
-  *view = PRIVATE(sampler)->passage.view;
-  GST_OBJECT_UNLOCK(sampler);
-  return has_view;
+const GstTexelView *gst_texel_sampler_peek_view(GstTexelSampler *sampler) {
+  return PRIVATE(sampler)->has_view ? &PRIVATE(sampler)->passage.view : NULL;
 }
 
 static gboolean src_event(GstBaseTransform *transform, GstEvent *event) {
@@ -409,6 +406,7 @@ static void gst_texel_sampler_class_init(GstTexelSamplerClass *klass) {
   object_class->dispatch_properties_changed = dispatch_properties_changed;
   object_class->finalize = finalize;
   gst_texel_properties_install(object_class);
+  gst_texel_sampler_class_add_signals(klass);
 
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS(klass);
   transform_class->transform_meta = transform_meta;

@@ -50,5 +50,5 @@ struct _GstTexelSamplerClass {
  * changes reaches the same frame. */
 void gst_texel_sampler_note_change(GstTexelSampler *sampler);
 
-/* The latest frame's view, from any thread. FALSE before the first frame. */
-gboolean gst_texel_sampler_get_view(GstTexelSampler *sampler, GstTexelView *view);
+/* The latest frame's view, while the object lock is held. NULL before the first frame. */
+const GstTexelView *gst_texel_sampler_peek_view(GstTexelSampler *sampler);

@@ -1,5 +1,7 @@
 #include "gst/transform-meta.h"
 
+#include <gst/texel/texel.h>
+
 #include "common/error.h"
 #include "kernels/geometry/geometry.h"
 
@@ -11,6 +13,22 @@ const GstMetaInfo *gst_texel_transform_meta_get_info(void) {
   if (g_once_init_enter(&info))
     g_once_init_leave(&info, gst_meta_register_custom(META_NAME, no_tags, NULL, NULL, NULL));
   return info;
+}
+
+void gst_texel_buffer_set_transform(GstBuffer *buffer, const double matrix[9]) {
+  g_return_if_fail(GST_IS_BUFFER(buffer) && gst_buffer_is_writable(buffer) && matrix);
+  const GstMetaInfo *info = gst_texel_transform_meta_get_info();
+  GstCustomMeta *meta = (GstCustomMeta *)gst_buffer_get_meta(buffer, info->api);
+  if (!meta)
+    meta = gst_buffer_add_custom_meta(buffer, META_NAME);
+  GValue array = G_VALUE_INIT, number = G_VALUE_INIT;
+  gst_value_array_init(&array, 9);
+  g_value_init(&number, G_TYPE_DOUBLE);
+  for (int i = 0; i < 9; i++) {
+    g_value_set_double(&number, matrix[i]);
+    gst_value_array_append_value(&array, &number);
+  }
+  gst_structure_take_value(gst_custom_meta_get_structure(meta), "matrix", &array);
 }
 
 static gboolean append_numbers(TxNumberList *list, const GValue *value, int depth) {

@@ -1,1 +1,1 @@
-kernel_sources += files('geometry.c', 'matrix.c', 'number-list.c')
+kernel_sources += files('geometry.c', 'inverse.c', 'matrix.c', 'number-list.c')

@@ -139,18 +139,6 @@ static void test_navigation(const void *data) {
   g_assert_false(navigate(s, &x, &y));
 }
 
-static void test_view(const void *data) {
-  g_autoptr(TxSampling) s = tx_sampling_new("texelsample crop-top=20 pan-x=3", INPUT, "width=100");
-  GstTexelView view;
-  g_assert_false(gst_texel_sampler_get_view(GST_TEXEL_SAMPLER(s->element), &view));
-  gst_buffer_unref(tx_test_harness_convert(s->harness, tx_sampling_noise(s)));
-  g_assert_true(gst_texel_sampler_get_view(GST_TEXEL_SAMPLER(s->element), &view));
-  assert_rect(view.input, (TxRect){0, 0, 200, 100});
-  assert_rect(view.window, (TxRect){0, 20, 200, 80});
-  for (int i = 0; i < 9; i++)
-    g_assert_cmpfloat(view.matrix.m[i], ==, tx_matrix_affine(2, 0, -6, 0, 2, 0).m[i]);
-}
-
 int main(int argc, char **argv) {
   tx_test_init_elements(&argc, &argv);
   tx_test_add_element_case("/texelsample/metas/regions", TX_TEST_ON_CPU, test_regions, NULL);
@@ -158,6 +146,5 @@ int main(int argc, char **argv) {
   tx_test_add_element_case("/texelsample/metas/timecodes-and-captions", TX_TEST_ON_ALL,
                            test_timecodes_and_captions, NULL);
   tx_test_add_element_case("/texelsample/metas/navigation", TX_TEST_ON_CPU, test_navigation, NULL);
-  tx_test_add_element_case("/texelsample/metas/view", TX_TEST_ON_CPU, test_view, NULL);
   return tx_test_run_elements();
 }
