@@ -40,7 +40,15 @@ config.set10('TX_HAVE_AVX2', have_avx2)
 subdir('common')
 subdir('kernels')
 subdir('gst')
-subdir('tests')
+
+tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
+bench_option = get_option('bench').disable_auto_if(meson.is_subproject())
+if tests_option.allowed()
+  subdir('docs/examples')
+endif
+if tests_option.allowed() or bench_option.allowed()
+  subdir('tests')
+endif
 
 configure_file(output: 'config.h', configuration: config)
 

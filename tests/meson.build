@@ -1,6 +1,6 @@
 subdir('support')
 
-if get_option('tests').allowed()
+if tests_option.allowed()
   # For a build with -Db_sanitize=address,undefined. What the leak tracer finds fails the test.
   add_test_setup('leaks', timeout_multiplier: 4, env: {
     'G_SLICE': 'always-malloc',
@@ -10,8 +10,9 @@ if get_option('tests').allowed()
   subdir('common')
   subdir('kernels')
   subdir('elements')
+  subdir('api')
 endif
 
-if get_option('bench').allowed()
+if bench_option.allowed()
   subdir('bench')
 endif

@@ -1,0 +1,84 @@
+/* The public functions on transforms and points, and their signals. */
+#include <gst/texel/texel.h>
+
+#include "tests/support/sampling.h"
+
+#define INPUT "format=GRAY8,width=200,height=100"
+
+static void pass_frame(TxSampling *s) {
+  gst_buffer_unref(tx_test_harness_convert(s->harness, tx_sampling_noise(s)));
+}
+
+static void assert_numbers(const double *actual, const double *expected, int count) {
+  for (int i = 0; i < count; i++)
+    g_assert_cmpfloat_with_epsilon(actual[i], expected[i], 1e-9);
+}
+
+static void assert_signal(TxSampling *s, const char *name, TxPoint from, TxPoint expected) {
+  g_autoptr(GVariant) answer = NULL;
+  g_signal_emit_by_name(s->element, name, from.x, from.y, &answer);
+  double point[2];
+  g_variant_get(answer, "(dd)", &point[0], &point[1]);
+  assert_numbers(point, (double[]){expected.x, expected.y}, 2);
+}
+
+static void test_per_buffer_transform(const void *unused) {
+  g_autoptr(TxSampling) s = tx_sampling_new("texelsample", INPUT, INPUT);
+  const double matrix[9] = {0.9, 0.1, 2.25, -0.1, 0.8, 7, 1e-4, 0, 1};
+  g_autoptr(GstBuffer) in = tx_sampling_noise(s);
+  gst_texel_buffer_set_transform(in, (double[9]){1, 0, 50, 0, 1, 0, 0, 0, 1});
+  gst_texel_buffer_set_transform(in, matrix);
+  tx_sampling_assert(s, in, tx_sampling_params(matrix));
+  double to_input[9];
+  g_assert_true(gst_texel_get_transform(s->element, to_input, NULL));
+  assert_numbers(to_input, matrix, 9);
+  tx_sampling_assert(s, NULL, TX_PARAMS(1, 0, 0, 0, 1, 0));
+}
+
+static void test_matrices_include_both_crops(const void *unused) {
+  g_autoptr(TxSampling) s =
+      tx_sampling_new("texelsample crop-top=20 pan-x=3", INPUT, "width=80,height=30");
+  GstBuffer *in = tx_sampling_noise(s);
+  GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta(in);
+  *crop = (GstVideoCropMeta){crop->meta, .x = 30, .y = 10, .width = 160, .height = 80};
+  gst_buffer_unref(tx_test_harness_convert(s->harness, in));
+
+  double to_input[9], to_output[9];
+  g_assert_true(gst_texel_get_transform(s->element, to_input, to_output));
+  assert_numbers(to_input, (double[]){2, 0, 24, 0, 2, 30, 0, 0, 1}, 9);
+  assert_numbers(to_output, (double[]){0.5, 0, -12, 0, 0.5, -15, 0, 0, 1}, 9);
+  assert_signal(s, "map-to-input", (TxPoint){10, 5}, (TxPoint){44, 40});
+  assert_signal(s, "map-to-output", (TxPoint){44, 40}, (TxPoint){10, 5});
+  g_autoptr(GVariant) answer = NULL;
+  g_signal_emit_by_name(s->element, "get-transform", &answer);
+  gsize count;
+  assert_numbers(g_variant_get_fixed_array(answer, &count, sizeof(double)), to_input, 9);
+  g_assert_cmpuint(count, ==, 9);
+}
+
+static void test_no_answer(const void *unused) {
+  g_autoptr(TxSampling) s = tx_sampling_new("texelsample", INPUT, INPUT);
+  double x = 1, y = 2;
+  g_assert_false(gst_texel_get_transform(s->element, NULL, NULL));
+  g_assert_false(gst_texel_map_to_output(s->element, &x, &y));
+  GVariant *answer;
+  g_signal_emit_by_name(s->element, "map-to-input", x, y, &answer);
+  g_assert_null(answer);
+
+  g_object_set(s->element, "matrix", "1 0 0 0 1 0 0 1 -5", NULL);
+  pass_frame(s);
+  g_assert_false(gst_texel_map_to_input(s->element, &x, &y));
+  assert_numbers((double[]){x, y}, (double[]){1, 2}, 2);
+  assert_signal(s, "map-to-input", (TxPoint){4, 7}, (TxPoint){2, 3.5});
+  assert_signal(s, "map-to-output", (TxPoint){2, 3.5}, (TxPoint){4, 7});
+}
+
+int main(int argc, char **argv) {
+  tx_test_init_elements(&argc, &argv);
+  tx_test_add_element_case("/api/per-buffer-transform", TX_TEST_ON_ALL, test_per_buffer_transform,
+                           NULL);
+  tx_test_add_element_case("/api/matrices-include-both-crops", TX_TEST_ON_ALL,
+                           test_matrices_include_both_crops, NULL);
+  tx_test_add_element_case("/api/no-answer", TX_TEST_ON_CPU, test_no_answer, NULL);
+  return tx_test_run_elements();
+}
