@@ -47,7 +47,7 @@ plugin_dep = declare_dependency(link_with: plugin_lib, dependencies: plugin_deps
 
 # The library holds all the code, so that an application and the plugin share one copy of it.
 texel_lib = shared_library('gsttexel-1.0', link_whole: plugin_lib, dependencies: plugin_deps,
-  soversion: 0, install: true)
+  include_directories: 'public', soversion: 0, install: true)
 texel_dep = declare_dependency(link_with: texel_lib, dependencies: headers_dep,
   variables: {'pluginsdir': meson.current_build_dir()})
 meson.override_dependency('gstreamer-texel-1.0', texel_dep)
@@ -59,8 +59,7 @@ plugin = shared_module('gsttexel', 'plugin-module.c', dependencies: texel_dep,
 
 install_headers('public/gst/texel/plane.h', 'public/gst/texel/texel.h',
   subdir: 'gstreamer-1.0/gst/texel')
-import('pkgconfig').generate(name: 'gstreamer-texel-1.0', subdirs: 'gstreamer-1.0',
+import('pkgconfig').generate(texel_lib, name: 'gstreamer-texel-1.0', subdirs: 'gstreamer-1.0',
   description: 'Access to the frames and the geometry of the texel elements',
-  libraries: ['-L${libdir}', '-lgsttexel-1.0'],
   requires: ['gstreamer-1.0 >= 1.20', 'gstreamer-video-1.0'],
   variables: {'pluginsdir': '${libdir}/gstreamer-1.0'})

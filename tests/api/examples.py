@@ -59,7 +59,9 @@ def python_with_gstreamer() -> str:
 
 def follow_ball() -> None:
     output = run(python_with_gstreamer(), SOURCES / "follow-ball.py").stdout
-    frames = re.findall(r"ball at 32,32, from (\d+),(\d+); F = 1 0 (-?\d+) 0 1 (-?\d+) 0 0 1", output)
+    frames = re.findall(
+        r"ball at 32,32, from (\d+),(\d+); F = 1 0 (-?\d+) 0 1 (-?\d+) 0 0 1", output
+    )
     assert len(set(frames)) == 10, output
     for x, y, left, top in frames:
         assert abs(int(x) - int(left) - 32) <= 1 and abs(int(y) - int(top) - 32) <= 1, output

@@ -27,7 +27,9 @@ def output_of(*command: str) -> str:
 
 
 def exports(path: str) -> set[str]:
-    names = {line.split()[-1] for line in output_of("nm", "-D", "--defined-only", path).splitlines()}
+    names = {
+        line.split()[-1] for line in output_of("nm", "-D", "--defined-only", path).splitlines()
+    }
     return {name for name in names if not name.startswith("_")}  # the linker's own
 
 
@@ -55,7 +57,11 @@ def header_compiles(header: str, compiler: str, standard: str, suffix: str) -> N
 tap.run(
     {
         case.__name__: case
-        for case in [library_exports_the_header, plugin_exports_nothing, every_function_is_documented]
+        for case in [
+            library_exports_the_header,
+            plugin_exports_nothing,
+            every_function_is_documented,
+        ]
     }
     | {
         f"{header}.h as {language[1]}": partial(header_compiles, header, *language)
