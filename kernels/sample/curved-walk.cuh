@@ -54,10 +54,8 @@ struct TableTrack {
   }
 };
 
-/* Whether a view coordinate is an entry's centre, as tx_table_span() rounds it. */
 TX_DEVICE bool is_entry(TxFixed coordinate, int n) {
-  return (unsigned)tx_whole(coordinate) < (unsigned)n &&
-         (uint32_t)coordinate - 0x7fff8000u < 0x10000u;
+  return (unsigned)tx_whole(coordinate) < (unsigned)n && tx_table_on_entry(coordinate);
 }
 
 /* Takes whole batches off the front of the run, up to the first that comes near an edge. */

@@ -8,12 +8,20 @@ typedef struct TxTableSpan {
   float weight;
 } TxTableSpan;
 
+/* How close to an entry's centre counts as on it, in 2^-32 pixels. */
+#define TX_TABLE_SNAP 4096u
+
+TX_INLINE bool tx_table_on_entry(TxFixed coordinate) {
+  return (uint32_t)coordinate - (0x80000000u - TX_TABLE_SNAP) < 2 * TX_TABLE_SNAP;
+}
+
+/* A coarse table magnifies the weight's error, so it gets all the bits that a float holds. */
 TX_INLINE TxTableSpan tx_table_span(TxFixed coordinate, int n) {
-  const int bits = 16;
-  int32_t t = (int32_t)((coordinate - TX_FIXED_HALF + (TX_FIXED_HALF >> bits)) >> (32 - bits));
-  TxTableSpan span = {tx_clamp(t >> bits, 0, n - 1), 0, 0};
-  int32_t distance = t - (span.first << bits);
-  int toward = distance == 0 || n == 1 ? 0 : span.first == n - 1 ? -1 : 1;
+  const int bits = 30;
+  TxFixed t = coordinate - TX_FIXED_HALF;
+  TxTableSpan span = {tx_clamp(tx_whole(t + TX_TABLE_SNAP), 0, n - 1), 0, 0};
+  int32_t distance = (int32_t)((t - span.first * TX_FIXED_ONE) >> (32 - bits));
+  int toward = tx_table_on_entry(coordinate) || n == 1 ? 0 : span.first == n - 1 ? -1 : 1;
   span.second = span.first + toward;
   span.weight = (float)(distance * toward) * (1.0f / (float)(1 << bits));
   return span;
