@@ -4,6 +4,7 @@ kernel_avx2_sources = []
 kernel_cuda_sources = {'probe': files('probe.cu')}
 
 subdir('geometry')
+subdir('lens')
 subdir('sample')
 
 subdir('bits')

@@ -1,6 +1,7 @@
 foreach name : [
   'bits',
   'geometry',
+  'lens',
   'sample-exact',
   'sample-random',
 ]

@@ -7,7 +7,7 @@
 #include "kernels/geometry/geometry.h"
 #include "tests/support/formats.h"
 #include "tests/support/guarded-frame.h"
-#include "tests/support/sample-reference.h"
+#include "tests/support/random-warp.h"
 
 #define PICK(random, choices) (choices)[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))]
 
@@ -16,6 +16,7 @@ typedef struct Suite {
   int n_jobs;
   void (*choose_sizes)(GRand *random, TxSampleParams *params);
   TxMatrix (*choose_matrix)(GRand *random, TxShape picture, TxShape output);
+  TxWarpKind warp;
 } Suite;
 
 static gboolean one_in(GRand *random, int n) {
@@ -124,6 +125,10 @@ static TxMatrix ordinary(GRand *random, TxShape picture, TxShape output) {
   return PICK(random, kinds)(random, picture, output);
 }
 
+static TxMatrix mostly_plain(GRand *random, TxShape picture, TxShape output) {
+  return (g_rand_boolean(random) ? resize : ordinary)(random, picture, output);
+}
+
 static TxMatrix far_away(GRand *random, TxShape picture, TxShape output) {
   double distance = exp2(g_rand_double_range(random, 8, 21));
   return tx_matrix_compose(tx_matrix_shift(g_rand_double_range(random, -distance, distance),
@@ -175,16 +180,16 @@ static void choose_formats(GRand *random, const char **in, const char **out) {
   }
 }
 
-static TxRect random_crop(GRand *random, const TxFrameInfo *frame) {
-  int x = g_rand_int_range(random, 0, frame->width / 4 + 1);
-  int y = g_rand_int_range(random, 0, frame->height / 4 + 1);
-  int width = frame->width - x - g_rand_int_range(random, 0, frame->width / 4 + 1);
-  int height = frame->height - y - g_rand_int_range(random, 0, frame->height / 4 + 1);
+static TxRect random_crop(GRand *random, TxShape frame) {
+  int x = g_rand_int_range(random, 0, frame.width / 4 + 1);
+  int y = g_rand_int_range(random, 0, frame.height / 4 + 1);
+  int width = frame.width - x - g_rand_int_range(random, 0, frame.width / 4 + 1);
+  int height = frame.height - y - g_rand_int_range(random, 0, frame.height / 4 + 1);
   return (TxRect){x, y, width, height};
 }
 
 static TxSampleParams choose_params(GRand *random, const Suite *suite, const char *in,
-                                    const char *out) {
+                                    const char *out, TxWarpCase *warp) {
   static const TxFilter filters[] = {TX_FILTER_NEAREST, TX_FILTER_LINEAR, TX_FILTER_LINEAR,
                                      TX_FILTER_CUBIC, TX_FILTER_LANCZOS};
   TxSampleParams params = {.in = tx_test_frame_info(in, 0, 0),
@@ -201,11 +206,18 @@ static TxSampleParams choose_params(GRand *random, const Suite *suite, const cha
   suite->choose_sizes(random, &params);
 
   TxShape picture = {params.in.width, params.in.height, 1, 1};
+  TxShape output = {params.out.width, params.out.height, 1, 1};
+  if (suite->warp != TX_WARP_NONE) {
+    g_free(warp->positions);
+    TxShape coarse = {output.width / 3 + 1, output.height / 3 + 1, 1, 1};
+    params.warp =
+        tx_random_warp(random, suite->warp, picture, one_in(random, 4) ? coarse : output, warp);
+    picture = warp->view;
+  }
   if (one_in(random, 3)) {
-    params.crop = random_crop(random, &params.in);
+    params.crop = random_crop(random, picture);
     picture = (TxShape){params.crop.width, params.crop.height, 1, 1};
   }
-  TxShape output = {params.out.width, params.out.height, 1, 1};
   TxMatrix f = suite->choose_matrix(random, picture, output);
   memcpy(params.matrix, f.m, sizeof f.m);
   return params;
@@ -223,19 +235,21 @@ static double taps_per_sample(const TxSampleParams *params) {
     return taps * cap * cap;
   for (int axis = 0; axis < 2; axis++)
     taps *= fmin(fmax(hypot(m[3 * axis], m[3 * axis + 1]) / m[8], 1), cap);
-  return taps;
+  return params->warp.kind == TX_WARP_NONE ? taps : 16 * taps;
 }
 
 static void run_job(const TxBackend *backend, GRand *random, const Suite *suite,
                     const char *in_name, const char *out_name) {
   TxSampleParams params;
+  TxWarpCase warp = {0};
   do
-    params = choose_params(random, suite, in_name, out_name);
+    params = choose_params(random, suite, in_name, out_name, &warp);
   while (taps_per_sample(&params) * params.out.width * params.out.height > 6e6);
 
   g_autoptr(GRand) noise = g_rand_new_with_seed(g_rand_int(random));
   g_autoptr(TxGuardedFrame) in = tx_guarded_frame_new(backend, noise, &params.in);
-  g_autoptr(TxGuardedFrame) out = tx_test_sample(backend, noise, &params, in);
+  g_autoptr(TxGuardedFrame) out =
+      tx_test_sample_warped(backend, noise, &params, warp.positions, in);
 
   /* Every back end has just been held to the same bytes, so one close look is enough. */
   double budget = g_str_equal(backend->name, "c") ? 2e5 : 1e4;
@@ -243,12 +257,20 @@ static void run_job(const TxBackend *backend, GRand *random, const Suite *suite,
                          .in = in->host,
                          .out = out->host,
                          .max_samples = 8 + (int)(budget / (taps_per_sample(&params) + 16))};
+  if (suite->warp != TX_WARP_NONE) {
+    warp.params = params;
+    params = tx_warp_case_check_params(&warp);
+    check.map = tx_warp_case_map;
+    check.map_data = &warp;
+    check.max_samples = 8 + check.max_samples / 4;
+  }
   g_autoptr(GError) error = NULL;
   if (!tx_check_sample(&check, &error)) {
     g_autofree char *description = tx_describe_sample_params(&params);
     g_printerr("%s\n  while sampling %s\n", error->message, description);
     g_test_fail();
   }
+  g_free(warp.positions);
 }
 
 static int n_rounds(void) {
@@ -286,22 +308,34 @@ static void test_every_conversion(const TxBackend *backend, const void *data) {
 
 int main(int argc, char **argv) {
   static const Suite suites[] = {
-      {"small/resize", 300, small_sizes, resize},
-      {"small/flip-or-turn", 300, small_sizes, flip_or_turn},
-      {"small/pan-and-zoom", 300, small_sizes, pan_and_zoom},
-      {"small/rotation", 300, small_sizes, rotation},
-      {"small/perspective", 300, small_sizes, perspective},
-      {"small/far-away", 150, small_sizes, far_away},
-      {"small/extreme", 300, small_sizes, extreme},
-      {"tiled/resize", 50, tiled_sizes, resize},
-      {"tiled/flip-or-turn", 40, tiled_sizes, flip_or_turn},
-      {"tiled/pan-and-zoom", 40, tiled_sizes, pan_and_zoom},
-      {"tiled/rotation", 60, tiled_sizes, rotation},
-      {"tiled/perspective", 40, tiled_sizes, perspective},
-      {"tiled/periodic", 50, periodic_sizes, far_away},
-      {"longest", 40, longest_sizes, ordinary},
-      {"reducing/resize", 20, reducing_sizes, resize},
-      {"reducing/any", 20, reducing_sizes, ordinary},
+      {"small/resize", 300, small_sizes, resize, TX_WARP_NONE},
+      {"small/flip-or-turn", 300, small_sizes, flip_or_turn, TX_WARP_NONE},
+      {"small/pan-and-zoom", 300, small_sizes, pan_and_zoom, TX_WARP_NONE},
+      {"small/rotation", 300, small_sizes, rotation, TX_WARP_NONE},
+      {"small/perspective", 300, small_sizes, perspective, TX_WARP_NONE},
+      {"small/far-away", 150, small_sizes, far_away, TX_WARP_NONE},
+      {"small/extreme", 300, small_sizes, extreme, TX_WARP_NONE},
+      {"tiled/resize", 50, tiled_sizes, resize, TX_WARP_NONE},
+      {"tiled/flip-or-turn", 40, tiled_sizes, flip_or_turn, TX_WARP_NONE},
+      {"tiled/pan-and-zoom", 40, tiled_sizes, pan_and_zoom, TX_WARP_NONE},
+      {"tiled/rotation", 60, tiled_sizes, rotation, TX_WARP_NONE},
+      {"tiled/perspective", 40, tiled_sizes, perspective, TX_WARP_NONE},
+      {"tiled/periodic", 50, periodic_sizes, far_away, TX_WARP_NONE},
+      {"longest", 40, longest_sizes, ordinary, TX_WARP_NONE},
+      {"reducing/resize", 20, reducing_sizes, resize, TX_WARP_NONE},
+      {"reducing/any", 20, reducing_sizes, ordinary, TX_WARP_NONE},
+      {"pinhole/small", 100, small_sizes, mostly_plain, TX_WARP_PINHOLE},
+      {"pinhole/tiled", 20, tiled_sizes, mostly_plain, TX_WARP_PINHOLE},
+      {"pinhole/longest", 5, longest_sizes, mostly_plain, TX_WARP_PINHOLE},
+      {"fisheye/small", 100, small_sizes, mostly_plain, TX_WARP_FISHEYE},
+      {"fisheye/tiled", 20, tiled_sizes, mostly_plain, TX_WARP_FISHEYE},
+      {"fisheye/longest", 5, longest_sizes, mostly_plain, TX_WARP_FISHEYE},
+      {"equirect/small", 100, small_sizes, mostly_plain, TX_WARP_EQUIRECT},
+      {"equirect/tiled", 20, tiled_sizes, mostly_plain, TX_WARP_EQUIRECT},
+      {"equirect/longest", 5, longest_sizes, mostly_plain, TX_WARP_EQUIRECT},
+      {"table/small", 100, small_sizes, mostly_plain, TX_WARP_TABLE},
+      {"table/tiled", 20, tiled_sizes, mostly_plain, TX_WARP_TABLE},
+      {"table/longest", 5, longest_sizes, mostly_plain, TX_WARP_TABLE},
   };
   g_test_init(&argc, &argv, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(suites); i++) {

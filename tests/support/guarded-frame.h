@@ -25,3 +25,9 @@ void tx_sample_by_definition(const TxSampleJob *job);
  * within the pixels and given the bytes of tx_sample_by_definition(). */
 TxGuardedFrame *tx_test_sample(const TxBackend *backend, GRand *random,
                                const TxSampleParams *params, TxGuardedFrame *in);
+
+/* The same for TX_WARP_TABLE, from u and v for each pixel of the view. Projections that take
+ * trigonometry are not held to those bytes on a GPU. */
+TxGuardedFrame *tx_test_sample_warped(const TxBackend *backend, GRand *random,
+                                      const TxSampleParams *params, const double *positions,
+                                      TxGuardedFrame *in);

@@ -6,8 +6,10 @@ support_lib = static_library('texel-test-support',
   'formats.c',
   'guarded-frame.c',
   'guarded-plane.c',
+  'random-warp.c',
   'sample-reference.c',
   'test-device.c',
+  'warp-reference.c',
   dependencies: kernels_dep)
 support_dep = declare_dependency(link_with: support_lib, dependencies: kernels_dep)
 

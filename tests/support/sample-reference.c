@@ -28,7 +28,7 @@ typedef struct Tap {
 /* Where an output sample falls in the picture. */
 typedef struct Point {
   gboolean visible;
-  gboolean on_horizon; /* so close that rounding decides the side */
+  gboolean undecided; /* so close to a horizon or a kink that rounding decides the side */
   double at[2];
   double reduction[2]; /* picture pixels to an output sample */
 } Point;
@@ -173,7 +173,7 @@ static double sample_component(const Reference *ref, int c, const Point *point,
 static Point map_by_matrix(const double m[9], double x, double y, int span_x, int span_y) {
   double w = m[6] * x + m[7] * y + m[8];
   Point point = {.visible = w > 0,
-                 .on_horizon = fabs(w) < 1e-12 * (fabs(m[6] * x) + fabs(m[7] * y) + fabs(m[8]))};
+                 .undecided = fabs(w) < 1e-12 * (fabs(m[6] * x) + fabs(m[7] * y) + fabs(m[8]))};
   for (int a = 0; a < 2; a++) {
     const double *row = m + 3 * a;
     double u = (row[0] * x + row[1] * y + row[2]) / w;
@@ -184,25 +184,40 @@ static Point map_by_matrix(const double m[9], double x, double y, int span_x, in
   return point;
 }
 
-/* The gentler of the slopes on the point's two sides, so that a seam does not count. */
+/* The mean of the slopes on the point's two sides, the short way around a repeating picture. NaN
+ * beside a hole or a sharp bend. */
+static double slope_over(const TxSampleCheck *check, const Point *point, int a, double x, double y,
+                         double dx, double dy, double step) {
+  const TxSampleParams *params = check->params;
+  double slopes[2], near[2];
+  for (int i = 0; i < 2; i++) {
+    double signed_step = i ? step : -step;
+    if (!check->map(check->map_data, x + signed_step * dx, y + signed_step * dy, near, near + 1))
+      return NAN;
+    double rise = near[a] - point->at[a];
+    gboolean wraps = a == 0 && params->warp.kind == TX_WARP_EQUIRECT;
+    slopes[i] = (wraps ? remainder(rise, params->in.width) : rise) / signed_step;
+  }
+  double mean = (slopes[0] + slopes[1]) / 2;
+  return fabs(slopes[0] - slopes[1]) < 0.2 * fmax(fabs(mean), 1) ? mean : NAN;
+}
+
+/* NaN unless the map is smooth at the scale of a sample: only then is there one local reduction. */
 static double slope(const TxSampleCheck *check, const Point *point, int a, double x, double y,
                     double dx, double dy) {
-  const double step = 0x1p-12;
-  double least = INFINITY, near[2];
-  for (int side = -1; side <= 1; side += 2)
-    if (check->map(check->map_data, x + side * step * dx, y + side * step * dy, near, near + 1))
-      least = fmin(least, fabs(near[a] - point->at[a]) / step);
-  return least;
+  double fine = slope_over(check, point, a, x, y, dx, dy, 0x1p-10);
+  double coarse = slope_over(check, point, a, x, y, dx, dy, 0.499);
+  return fabs(fine - coarse) < 2e-4 * fmax(fabs(fine), 1) ? fine : NAN;
 }
 
 static Point map_by_callback(const TxSampleCheck *check, double x, double y, int span_x,
                              int span_y) {
   Point point = {0};
-  point.visible = check->map(check->map_data, x, y, &point.at[0], &point.at[1]) &&
-                  isfinite(point.at[0]) && isfinite(point.at[1]);
+  point.visible = check->map(check->map_data, x, y, &point.at[0], &point.at[1]);
   for (int a = 0; a < 2 && point.visible && check->params->antialias; a++)
     point.reduction[a] =
         hypot(slope(check, &point, a, x, y, span_x, 0), slope(check, &point, a, x, y, 0, span_y));
+  point.undecided = point.visible && isnan(point.at[0] + point.reduction[0] + point.reduction[1]);
   return point;
 }
 
@@ -253,7 +268,7 @@ static gboolean check_one(const Reference *ref, int c, int x, int y, GError **er
   }
 
   Point point = locate(ref, c, x, y);
-  if (point.on_horizon)
+  if (point.undecided)
     return TRUE;
   for (int ties = 0; ties < (ref->in.format.sub_x ? 81 : 9); ties++)
     if (close_enough(ref, c, code, expected_code(ref, c, &point, ties % 9, ties / 9)))

@@ -6,7 +6,8 @@
 
 #include "kernels/sample/sample.h"
 
-/* F for one point: output pixel coordinates to the picture's. FALSE where the border shows. */
+/* F for one point: output pixel coordinates to the picture's. FALSE where the border shows, and
+ * TRUE with a NaN where rounding may decide between far-off results. */
 typedef gboolean (*TxReferenceMap)(const void *data, double x, double y, double *u, double *v);
 
 typedef struct TxSampleCheck {

@@ -1,0 +1,9 @@
+/* Seeded warps, from gentle to ones with folds, poles and holes in view. */
+#pragma once
+
+#include "tests/support/warp-reference.h"
+
+/* Fills all of `warp` but its params, and returns the same warp as the kernels take it. A table's
+ * positions are for the caller to g_free(). */
+TxWarp tx_random_warp(GRand *random, TxWarpKind kind, TxShape input, TxShape view,
+                      TxWarpCase *warp);
