@@ -11,6 +11,8 @@
 #include "gst/video-format.h"
 
 typedef struct GstTexelSamplerPrivate {
+  GMutex loading;
+
   /* Under the object lock. */
   GstTexelProperties properties;
   gboolean started;
@@ -72,8 +74,30 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
   GST_OBJECT_UNLOCK(object);
 }
 
+static gboolean load(GstTexelSampler *self, GError **error) {
+  GstTexelSamplerPrivate *priv = PRIVATE(self);
+  const GstTexelSamplerClass *klass = GST_TEXEL_SAMPLER_GET_CLASS(self);
+  g_mutex_lock(&priv->loading);
+  gboolean loaded = !klass->load || klass->load(self, error);
+  g_mutex_unlock(&priv->loading);
+  GST_OBJECT_LOCK(self);
+  priv->changed = TRUE;
+  GST_OBJECT_UNLOCK(self);
+  return loaded;
+}
+
 /* GObject calls this once, when all the properties of one g_object_set() have their values. */
 static void dispatch_properties_changed(GObject *object, guint n_specs, GParamSpec **specs) {
+  GParamFlags flags = 0;
+  for (guint i = 0; i < n_specs; i++)
+    flags |= specs[i]->flags;
+  GST_OBJECT_LOCK(object);
+  gboolean reload = PRIVATE(object)->started && flags & GST_TEXEL_PARAM_LOADS;
+  GST_OBJECT_UNLOCK(object);
+  GError *error = NULL;
+  if (reload && !load(GST_TEXEL_SAMPLER(object), &error))
+    warn(GST_TEXEL_SAMPLER(object), error, "the last good one stays in use");
+
   GST_OBJECT_LOCK(object);
   PRIVATE(object)->editing = FALSE;
   GST_OBJECT_UNLOCK(object);
@@ -87,6 +111,11 @@ static TxShape corrected_shape(GstTexelSampler *self, const GstVideoInfo *in, Tx
                    crop_meta.height > 0 ? crop_meta.height : in->height, MAX(in->par_n, 1),
                    MAX(in->par_d, 1)};
   return klass->corrected_shape ? klass->corrected_shape(self, shape) : shape;
+}
+
+static gboolean has_free_shape(GstTexelSampler *self) {
+  const GstTexelSamplerClass *klass = GST_TEXEL_SAMPLER_GET_CLASS(self);
+  return klass->has_free_shape && klass->has_free_shape(self);
 }
 
 /* Makes the properties the settings of the frames to come. */
@@ -131,7 +160,7 @@ static GstTexelWish wish_for(GstTexelSampler *self, const GstVideoInfo *in) {
   /* A matrix or a quadrilateral gives the picture a new shape on purpose. */
   return (GstTexelWish){tx_geometry_natural_shape(geometry, shape),
                         geometry->fit == TX_FIT_STRETCH && geometry->matrix.count == 0 &&
-                            geometry->source_corners.count == 0};
+                            geometry->source_corners.count == 0 && !has_free_shape(self)};
 }
 
 static GstCaps *transform_caps(GstTexelFilter *filter, GstPadDirection direction, GstCaps *caps) {
@@ -241,24 +270,32 @@ static gboolean find_view(GstTexelSampler *self, GstCustomMeta *transform, GstTe
   const GstVideoInfo *out = &priv->passage.out;
   if (!find_input_rect(self, &view->input, error))
     return FALSE;
-  TxShape picture = corrected_shape(self, &priv->passage.in, view->input);
-  if (!gst_texel_crop_apply(priv->settings.crop, picture, &view->window, error))
+  TxShape *picture = &view->picture,
+          output = {out->width, out->height, MAX(out->par_n, 1), out->par_d};
+  *picture = corrected_shape(self, &priv->passage.in, view->input);
+  if (!gst_texel_crop_apply(priv->settings.crop, *picture, &view->window, error))
     return FALSE;
-  picture.width = view->window.width;
-  picture.height = view->window.height;
 
   TxGeometry geometry = priv->settings.geometry;
+  TxShape window = {view->window.width, view->window.height, picture->par_n, picture->par_d};
+  if (has_free_shape(self)) { /* the crop then leaves just what the output takes */
+    window = tx_geometry_natural_shape(&geometry, output);
+    *picture = (TxShape){picture->width - view->window.width + window.width,
+                         picture->height - view->window.height + window.height, window.par_n,
+                         window.par_d};
+    view->window.width = window.width;
+    view->window.height = window.height;
+  }
   GError *bad_meta = NULL;
   if (transform && !gst_texel_transform_meta_read(transform, &geometry.matrix, &bad_meta)) {
     geometry = priv->settings.geometry;
     warn(self, bad_meta, "the properties apply instead");
   }
-  view->matrix = tx_geometry_matrix(
-      &geometry, picture, (TxShape){out->width, out->height, MAX(out->par_n, 1), out->par_d});
+  view->matrix = tx_geometry_matrix(&geometry, window, output);
   return TRUE;
 }
 
-static gboolean prepare_job(GstTexelSampler *self, const GstTexelView *view, GError **error) {
+static gboolean prepare_job(GstTexelSampler *self, GstTexelView *view, GError **error) {
   GstTexelSamplerPrivate *priv = PRIVATE(self);
   const GstTexelSamplerClass *klass = GST_TEXEL_SAMPLER_GET_CLASS(self);
   const GstTexelSettings *settings = &priv->settings;
@@ -277,8 +314,11 @@ static gboolean prepare_job(GstTexelSampler *self, const GstTexelView *view, GEr
   if (klass->add_warp) {
     params.in.width = view->input.width;
     params.in.height = view->input.height;
-    if (!klass->add_warp(self, view, &params, error))
+    const GstVideoInfo *in = &priv->passage.in;
+    TxShape input = {view->input.width, view->input.height, MAX(in->par_n, 1), MAX(in->par_d, 1)};
+    if (!klass->add_warp(self, view, input, &params.warp, error))
       return FALSE;
+    view->warp = params.warp;
   } else {
     params.crop.x += view->input.x;
     params.crop.y += view->input.y;
@@ -306,7 +346,7 @@ static gboolean prepare(GstTexelFilter *filter, GstBuffer *in, gboolean *identit
     priv->in.width = width;
     priv->in.height = height;
     priv->job_is_current = FALSE;
-    GstTexelView view;
+    GstTexelView view = {0};
     if (!find_view(self, transform, &view, error) || !prepare_job(self, &view, error))
       return FALSE;
     priv->job_is_current = !transform;
@@ -371,15 +411,6 @@ static gboolean src_event(GstBaseTransform *transform, GstEvent *event) {
   return event && PARENT_TRANSFORM->src_event(transform, event);
 }
 
-static gboolean start(GstTexelFilter *filter, GError **error) {
-  GstTexelSamplerPrivate *priv = PRIVATE(filter);
-  GST_OBJECT_LOCK(filter);
-  gboolean started = gst_texel_properties_check(&priv->properties, error);
-  priv->started = priv->changed = started;
-  GST_OBJECT_UNLOCK(filter);
-  return started;
-}
-
 static void stop(GstTexelFilter *filter) {
   GstTexelSamplerPrivate *priv = PRIVATE(filter);
   GST_OBJECT_LOCK(filter);
@@ -390,12 +421,25 @@ static void stop(GstTexelFilter *filter) {
   gst_clear_caps(&priv->choice);
 }
 
+static gboolean start(GstTexelFilter *filter, GError **error) {
+  GstTexelSamplerPrivate *priv = PRIVATE(filter);
+  GST_OBJECT_LOCK(filter);
+  gboolean good = priv->started = gst_texel_properties_check(&priv->properties, error);
+  GST_OBJECT_UNLOCK(filter);
+  if (good && load(GST_TEXEL_SAMPLER(filter), error))
+    return TRUE;
+  stop(filter);
+  return FALSE;
+}
+
 static void finalize(GObject *object) {
+  g_mutex_clear(&PRIVATE(object)->loading);
   gst_texel_properties_clear(&PRIVATE(object)->properties);
   G_OBJECT_CLASS(gst_texel_sampler_parent_class)->finalize(object);
 }
 
 static void gst_texel_sampler_init(GstTexelSampler *self) {
+  g_mutex_init(&PRIVATE(self)->loading);
   gst_texel_properties_init(&PRIVATE(self)->properties);
 }
 

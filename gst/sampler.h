@@ -15,13 +15,23 @@ G_DECLARE_DERIVABLE_TYPE(GstTexelSampler, gst_texel_sampler, GST, TEXEL_SAMPLER,
 
 typedef struct GstTexelView {
   TxRect input;    /* what GstVideoCropMeta leaves of the input frame */
+  TxShape picture; /* the corrected one */
   TxRect window;   /* what the crop properties leave of the corrected picture */
   TxMatrix matrix; /* from the output to the window, whose top-left corner is (0, 0) */
+  TxWarp warp;     /* what `add_warp` has chosen */
 } GstTexelView;
+
+/* Marks the properties that `load` reads. */
+#define GST_TEXEL_PARAM_LOADS ((GParamFlags)GST_PARAM_USER_SHIFT)
 
 /* All optional. A warp needs `add_warp`, `warp_point` and `unwarp_box`. */
 struct _GstTexelSamplerClass {
   GstTexelFilterClass parent_class;
+
+  /* Reads files and stores the result, under the object lock, for `latch`. Runs when starting,
+   * where a failure is an error, and later on the thread that has set such a property, where it is
+   * a warning. One call at a time. */
+  gboolean (*load)(GstTexelSampler *sampler, GError **error);
 
   /* Copies the subclass's properties to where the hooks below read them. Runs on the streaming
    * thread with the object lock held, before the first frame and after every change. */
@@ -30,10 +40,13 @@ struct _GstTexelSamplerClass {
   /* The corrected picture for an input of this shape. On the streaming thread. */
   TxShape (*corrected_shape)(GstTexelSampler *sampler, TxShape input);
 
-  /* Sets params->warp. The frame params->in is view->input, and the crop is view->window.
+  /* TRUE if that shape is only a default, and the picture can be made to measure for the output. */
+  gboolean (*has_free_shape)(GstTexelSampler *sampler);
+
+  /* Sets `warp`, from view->picture to view->input, which has the shape `input`.
    * Runs only when a setting, the caps or a buffer's geometry have changed. */
-  gboolean (*add_warp)(GstTexelSampler *sampler, const GstTexelView *view, TxSampleParams *params,
-                       GError **error);
+  gboolean (*add_warp)(GstTexelSampler *sampler, const GstTexelView *view, TxShape input,
+                       TxWarp *warp, GError **error);
 
   /* For every frame, just before the launch: the place for gst_texel_filter_use_table(). */
   gboolean (*bind_warp)(GstTexelSampler *sampler, TxSampleJob *job, GError **error);
