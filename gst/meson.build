@@ -1,3 +1,5 @@
+subdir('readers')
+
 gst_sources = files(
   'api-memory.c',
   'api-wrap.c',
@@ -8,6 +10,7 @@ gst_sources = files(
   'bits-framer.c',
   'buffer-pool.c',
   'caps-features.c',
+  'dewarp.c',
   'element.c',
   'filter.c',
   'filter-negotiation.c',
@@ -17,6 +20,7 @@ gst_sources = files(
   'memory.c',
   'orientation-tag.c',
   'plugin.c',
+  'remap.c',
   'sample.c',
   'sampler.c',
   'sampler-caps.c',
@@ -28,7 +32,7 @@ gst_sources = files(
   'video-format.c',
 )
 headers_dep = declare_dependency(include_directories: 'public', dependencies: gst_deps)
-plugin_deps = [kernels_dep, headers_dep]
+plugin_deps = [readers_dep, headers_dep]
 
 # 1.22 has the library too, but without streams and with another ABI.
 gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: '>= 1.24', include_type: 'system',

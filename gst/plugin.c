@@ -3,6 +3,7 @@
 #include "gst/bits-elements.h"
 #include "gst/sample.h"
 #include "gst/transfer.h"
+#include "gst/warp-elements.h"
 
 #define PACKAGE "texel"
 
@@ -13,6 +14,8 @@ static gboolean plugin_init(GstPlugin *plugin) {
   ok &= GST_ELEMENT_REGISTER(texelbitrotate, plugin);
   ok &= GST_ELEMENT_REGISTER(texelbitunrotate, plugin);
   ok &= GST_ELEMENT_REGISTER(texelsample, plugin);
+  ok &= GST_ELEMENT_REGISTER(texeldewarp, plugin);
+  ok &= GST_ELEMENT_REGISTER(texelremap, plugin);
   return ok;
 }
 

@@ -10,6 +10,7 @@ element_tests = [
   'sample-pixels',
   'stress',
   'transfer',
+  'warps',
 ]
 
 controller_dep = dependency('gstreamer-controller-1.0', include_type: 'system')

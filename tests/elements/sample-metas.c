@@ -109,34 +109,20 @@ static void test_timecodes_and_captions(const void *data) {
   g_assert_cmpmem(caption->data, caption->size, "hi", 2);
 }
 
-/* FALSE if the event does not get upstream. */
-static gboolean navigate(TxSampling *s, double *x, double *y) {
-  GstStructure *click =
-      gst_structure_new("application/x-gst-navigation", "event", G_TYPE_STRING, "mouse-move",
-                        "pointer_x", G_TYPE_DOUBLE, *x, "pointer_y", G_TYPE_DOUBLE, *y, NULL);
-  gst_harness_push_upstream_event(s->harness, gst_event_new_navigation(click));
-  for (GstEvent *next; (next = gst_harness_try_pull_upstream_event(s->harness));) {
-    g_autoptr(GstEvent) event = next;
-    if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION)
-      return gst_navigation_event_parse_mouse_move_event(event, x, y);
-  }
-  return FALSE;
-}
-
 static void test_navigation(const void *data) {
   g_autoptr(TxSampling) s =
       tx_sampling_new("texelsample crop-left=40 video-direction=90r", INPUT, "width=50");
   g_autoptr(GstBuffer) in = tx_sampling_noise(s);
   gst_buffer_unref(tx_sampling_pass(s, in));
   double x = 10, y = 30.25;
-  g_assert_true(navigate(s, &x, &y));
+  g_assert_true(tx_sampling_navigate(s, &x, &y));
   g_assert_cmpfloat(x, ==, 100.5);
   g_assert_cmpfloat(y, ==, 80);
 
   g_object_set(s->element, "matrix", "1 0 0 0 1 0 0 1 -5", NULL);
   gst_buffer_unref(tx_sampling_pass(s, in));
   y = 2;
-  g_assert_false(navigate(s, &x, &y));
+  g_assert_false(tx_sampling_navigate(s, &x, &y));
 }
 
 int main(int argc, char **argv) {

@@ -112,3 +112,16 @@ void tx_sampling_assert_output(TxSampling *sampling, const char *fields) {
   if (!gst_caps_is_subset(actual, expected))
     g_error("the output caps are %s, without %s", gst_caps_to_string(actual), fields);
 }
+
+gboolean tx_sampling_navigate(TxSampling *sampling, double *x, double *y) {
+  GstStructure *click =
+      gst_structure_new("application/x-gst-navigation", "event", G_TYPE_STRING, "mouse-move",
+                        "pointer_x", G_TYPE_DOUBLE, *x, "pointer_y", G_TYPE_DOUBLE, *y, NULL);
+  gst_harness_push_upstream_event(sampling->harness, gst_event_new_navigation(click));
+  for (GstEvent *next; (next = gst_harness_try_pull_upstream_event(sampling->harness));) {
+    g_autoptr(GstEvent) event = next;
+    if (GST_EVENT_TYPE(event) == GST_EVENT_NAVIGATION)
+      return gst_navigation_event_parse_mouse_move_event(event, x, y);
+  }
+  return FALSE;
+}

@@ -43,3 +43,6 @@ TxSampleParams tx_sampling_params(const double matrix[9]);
 
 /* Asserts that the output caps have at least these fields. */
 void tx_sampling_assert_output(TxSampling *sampling, const char *fields);
+
+/* Sends a pointer's position upstream, and replaces it by what arrives. FALSE if nothing does. */
+gboolean tx_sampling_navigate(TxSampling *sampling, double *x, double *y);

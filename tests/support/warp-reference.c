@@ -182,6 +182,7 @@ gboolean tx_warp_case_map(const void *data, double x, double y, double *u, doubl
 TxSampleParams tx_warp_case_check_params(const TxWarpCase *warp) {
   TxSampleParams params = warp->params;
   params.crop = (TxRect){0};
+  params.warp.kind = warp->kind;
   if (warp->kind == TX_WARP_EQUIRECT) {
     params.address_x = TX_ADDRESS_REPEAT;
     params.address_y = TX_ADDRESS_CLAMP_TO_EDGE;

@@ -1,0 +1,110 @@
+/* Netpbm's gray maps, binary (P5) or ASCII (P2), whose values are pixel indexes. */
+#include "gst/readers/map-draft.h"
+
+#define MAX_VALUE 65535
+
+typedef struct Scanner {
+  FILE *file;
+  gboolean wide; /* UTF-16, whose zero bytes are skipped */
+  int c;         /* the character after the last word */
+  int line;
+} Scanner;
+
+static void advance(Scanner *scanner) {
+  int previous = scanner->c;
+  do
+    scanner->c = getc_unlocked(scanner->file);
+  while (scanner->wide && scanner->c == 0);
+  scanner->line += previous == '\n' || (previous == '\r' && scanner->c != '\n');
+}
+
+static gboolean is_space(int c) {
+  return c != EOF && (g_ascii_isspace(c) || c == 0x1a); /* Ctrl-Z ends a DOS file */
+}
+
+static void skip_comment(Scanner *scanner) {
+  if (scanner->c == '#')
+    while (scanner->c != '\n' && scanner->c != '\r' && scanner->c != EOF)
+      advance(scanner);
+}
+
+static void skip_blanks(Scanner *scanner) {
+  for (skip_comment(scanner); is_space(scanner->c); skip_comment(scanner))
+    advance(scanner);
+}
+
+static gboolean read_number(Scanner *scanner, guint64 most, guint64 *number, GError **error) {
+  skip_blanks(scanner);
+  if (scanner->c == EOF)
+    return TX_REFUSE(error, "line %d: the file ends early", scanner->line);
+  for (*number = 0; scanner->c >= '0' && scanner->c <= '9' && *number <= most; advance(scanner))
+    *number = *number * 10 + (scanner->c - '0');
+  return (*number <= most && (is_space(scanner->c) || scanner->c == '#' || scanner->c == EOF)) ||
+         TX_REFUSE(error, "line %d: expected a whole number from 0 to %" G_GUINT64_FORMAT,
+                   scanner->line, most);
+}
+
+/* '2' or '5' for a PGM. */
+static int read_magic(Scanner *scanner) {
+  for (advance(scanner); scanner->c >= 0xbb || scanner->c == 0; advance(scanner)) /* a BOM */
+    scanner->wide |= scanner->c >= 0xfe || scanner->c == 0;
+  skip_blanks(scanner);
+  if (scanner->c != 'P' && scanner->c != 'p')
+    return 0;
+  advance(scanner);
+  if (scanner->c == 0) {
+    scanner->wide = TRUE;
+    advance(scanner);
+  }
+  int kind = scanner->c;
+  advance(scanner);
+  return kind;
+}
+
+/* One character ends the header, or the two of a Windows line end if the rest is long enough. */
+static void find_raster(Scanner *scanner, guint64 raster_bytes) {
+  skip_comment(scanner);
+  if (scanner->c != '\r' || tx_file_remaining(scanner->file) <= raster_bytes)
+    return;
+  advance(scanner);
+  if (scanner->c != '\n')
+    ungetc(scanner->c, scanner->file);
+}
+
+static gboolean read_binary(Scanner *scanner, guint64 *value, GError **error) {
+  int high = getc_unlocked(scanner->file), low = getc_unlocked(scanner->file);
+  *value = (guint8)high << 8 | (guint8)low;
+  return low != EOF || TX_REFUSE(error, "it could not be read to its end");
+}
+
+gboolean tx_map_read_pgm(TxMapDraft *draft, FILE *file, GError **error) {
+  Scanner scanner = {.file = file, .line = 1};
+  int kind = read_magic(&scanner);
+  gboolean binary = kind == '5' && !scanner.wide;
+  if (!binary && kind != '2')
+    return TX_REFUSE(error, "not a .npy, PGM or EXR file");
+  guint64 width, height, most;
+  if (!read_number(&scanner, G_MAXINT, &width, error) ||
+      !read_number(&scanner, G_MAXINT, &height, error) ||
+      !read_number(&scanner, MAX_VALUE, &most, error))
+    return FALSE;
+  if (most < 256)
+    return TX_REFUSE(error, "line %d: an 8-bit PGM, but a map has 16 bits", scanner.line);
+  if (binary)
+    find_raster(&scanner, 2 * width * height);
+  if (!tx_map_draft_begin(draft, width, height, 1, (tx_file_remaining(file) + !binary) / 2, error))
+    return FALSE;
+
+  for (size_t i = 0; i < width * height; i++) {
+    guint64 value;
+    if (!(binary ? read_binary(&scanner, &value, error)
+                 : read_number(&scanner, MAX_VALUE, &value, error)))
+      return FALSE;
+    tx_map_draft_set(draft, i, 0, (double)value + 0.5);
+  }
+  if (binary)
+    advance(&scanner);
+  skip_blanks(&scanner);
+  return scanner.c == EOF || TX_REFUSE(error, "it has more than the %dx%d values of its header",
+                                       draft->width, draft->height);
+}

@@ -1,0 +1,28 @@
+# These know nothing of GStreamer, so that they can be tested and fuzzed alone.
+reader_sources = files(
+  'calibration.c',
+  'calibration-keys.c',
+  'document.c',
+  'document-xml.c',
+  'document-yaml.c',
+  'file.c',
+  'map.c',
+  'map-draft.c',
+  'map-npy.c',
+  'map-pgm.c',
+)
+reader_deps = [dependency('yaml-0.1', include_type: 'system')]
+
+exr_dep = dependency('OpenEXR', version: '>= 3.1', include_type: 'system',
+  required: get_option('exr'))
+if exr_dep.found()
+  reader_sources += files('map-exr.c')
+  reader_deps += exr_dep
+else
+  reader_sources += files('map-exr-stub.c')
+endif
+summary('EXR maps', exr_dep.found(), bool_yn: true, section: 'Files')
+
+readers_lib = static_library('texel-readers', reader_sources,
+  dependencies: [kernels_dep, reader_deps], pic: true)
+readers_dep = declare_dependency(link_with: readers_lib, dependencies: kernels_dep)
