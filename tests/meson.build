@@ -9,6 +9,7 @@ if tests_option.allowed()
   })
   subdir('common')
   subdir('kernels')
+  subdir('readers')
   subdir('elements')
   subdir('api')
 endif

@@ -89,7 +89,9 @@ static gboolean read_parts(const GPtrArray *document, guint index, TxKey *key) {
   gboolean is_mapping = FALSE;
   for (guint i = index + 1; i < document->len; i++) {
     const TxEntry *part = document->pdata[i];
-    if (part->parent != owner && (i == index + 1 || part->parent->parent != owner))
+    if (part->parent->parent == owner) /* an item of an XML list */
+      continue;
+    if (part->parent != owner)
       break;
     is_mapping = TRUE;
     if (g_ascii_strcasecmp(part->key, "data") == 0)

@@ -1,4 +1,6 @@
 /* XML as OpenCV writes it: an element for each key, and one named _ for each item of a list. */
+#include <string.h>
+
 #include "gst/readers/document.h"
 
 typedef struct Parser {
@@ -46,7 +48,10 @@ gboolean tx_document_parse_xml(GPtrArray *entries, const char *text, GError **er
   g_autoptr(GMarkupParseContext) context =
       g_markup_parse_context_new(&handlers, G_MARKUP_TREAT_CDATA_AS_TEXT, &parser, NULL);
   g_autoptr(GError) cause = NULL;
-  return (g_markup_parse_context_parse(context, text, -1, &cause) &&
-          g_markup_parse_context_end_parse(context, &cause)) ||
-         TX_REFUSE(error, "%s", cause->message);
+  if (g_markup_parse_context_parse(context, text, -1, &cause) &&
+      g_markup_parse_context_end_parse(context, &cause))
+    return TRUE;
+  /* GMarkup quotes from the file without limit, and may cut a character in two. */
+  g_autofree char *message = g_utf8_make_valid(cause->message, strnlen(cause->message, 300));
+  return TX_REFUSE(error, "%s", message);
 }

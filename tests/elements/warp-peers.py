@@ -1,0 +1,194 @@
+#!/usr/bin/env python3
+"""Compares texeldewarp and texelremap with OpenCV and ffmpeg, on files that those have written.
+
+Coordinates are measured by sending two ramps through the element: what comes out says where each
+pixel was taken from.
+"""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+SYSTEM_PYTHON = "/usr/bin/python3"
+if not importlib.util.find_spec("cv2"):
+    if sys.executable != SYSTEM_PYTHON and os.path.exists(SYSTEM_PYTHON):
+        os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])
+    print("1..0 # SKIP OpenCV's Python module is not installed")
+    sys.exit(0)
+os.environ["OPENCV_IO_ENABLE_OPENEXR"] = "1"
+
+import cv2  # noqa: E402
+import numpy as np  # noqa: E402
+
+Array = Any
+WIDTH, HEIGHT = SIZE = 400, 300
+GAIN = 160  # codes to a pixel
+RAMPS = (np.mgrid[:HEIGHT, :WIDTH][::-1] * GAIN).astype("<u2")
+K = np.array([[330.0, 0, 204.3], [0, 334.5, 146.8], [0, 0, 1]])
+D = np.array([-0.28, 0.09, 0.002, -0.003, -0.01, 0.05, 0.02, 0.004, 0.003, -0.002, -0.004, 0.001])
+D = np.append(D, [0.03, -0.02])
+FISHEYE_D = np.array([0.05, -0.02, 0.006, -0.001])
+
+
+class Skip(Exception):
+    pass
+
+
+def run(command: list[str], frames: Array, size: tuple[int, int]) -> Array:
+    result = subprocess.run(command, input=frames.tobytes(), capture_output=True, check=False)
+    if b"built without OpenEXR" in result.stderr:
+        raise Skip("built without OpenEXR")
+    if result.returncode != 0 or result.stderr:
+        raise RuntimeError(result.stderr.decode())
+    return np.frombuffer(result.stdout, "<u2").reshape(-1, size[1], size[0]).astype(float)
+
+
+def by_texel(element: str, frames: Array = RAMPS, size: tuple[int, int] = SIZE) -> Array:
+    line = (
+        f"gst-launch-1.0 -q fdsrc ! rawvideoparse format=gray16-le width={WIDTH} height={HEIGHT}"
+        f" ! {element} ! video/x-raw,width={size[0]},height={size[1]} ! fdsink"
+    )
+    return run(line.split(), frames, size)
+
+
+def by_ffmpeg(arguments: str, frames: Array = RAMPS, size: tuple[int, int] = SIZE) -> Array:
+    if not shutil.which("ffmpeg"):
+        raise Skip("ffmpeg is not installed")
+    raw = "-f rawvideo -pix_fmt gray16le"
+    line = f"ffmpeg -v error {raw} -s {WIDTH}x{HEIGHT} -i - {arguments} {raw} -"
+    return run(line.split(), frames, size)
+
+
+def distance(ramps: Array, expected: Array, margin: float = 0) -> float:
+    """In pixels, over those that come from within the picture."""
+    x, y = expected
+    inside = np.minimum(np.minimum(x, WIDTH - 1 - x), np.minimum(y, HEIGHT - 1 - y)) > margin
+    assert inside.mean() > 0.3
+    return float(np.abs(ramps / GAIN - expected)[:, inside].max())
+
+
+def store(path: str, **values: Any) -> None:
+    storage = cv2.FileStorage(path, cv2.FILE_STORAGE_WRITE)
+    for key, value in {"image_width": WIDTH, "image_height": HEIGHT, **values}.items():
+        storage.writeComment(f"{key} follows")
+        storage.write(key, value)
+    storage.release()
+
+
+def pinhole_maps(d: Array = D, r: Array = None, p: Array = K) -> Array:
+    return np.array(cv2.initUndistortRectifyMap(K, d, r, p, SIZE, cv2.CV_32FC1))
+
+
+def pinhole(path: str, count: int) -> float:
+    store(path, camera_matrix=K, distortion_coefficients=D[:count])
+    model = "pinhole" if count == 4 else "auto"
+    ours = by_texel(f"texeldewarp calibration={path} lens-model={model}")
+    return distance(ours, pinhole_maps(D[:count]))
+
+
+def fisheye(path: str) -> float:
+    r, p = cv2.Rodrigues(np.array([0.1, -0.2, 0.05]))[0], K * [[0.6, 1, 1], [1, 0.6, 1], [1, 1, 1]]
+    store(path, fisheye_model=1, K=K, D=FISHEYE_D, R=r, P=p)
+    maps = cv2.fisheye.initUndistortRectifyMap(K, FISHEYE_D, r, p, SIZE, cv2.CV_32FC1)
+    return distance(by_texel(f"texeldewarp calibration={path}"), np.array(maps))
+
+
+def stereo(path: str) -> float:
+    r, t = cv2.Rodrigues(np.array([0.02, 0.05, -0.03]))[0], np.array([-0.1, 0.004, 0.002])
+    r1, r2, p1, p2 = cv2.stereoRectify(K, D[:5], K, D[:8], SIZE, r, t)[:4]
+    store(path, M1=K, D1=D[:5], M2=K, D2=D[:8], R=r, T=t, R1=r1, R2=r2, P1=p1, P2=p2)
+    ours = by_texel(f"texeldewarp calibration={path} camera=2")
+    return distance(ours, pinhole_maps(D[:8], r2, p2))
+
+
+def npy_maps() -> float:
+    maps = pinhole_maps()
+    for name, array in {"x": maps[0], "y": maps[1], "xy": np.dstack(maps).astype(float)}.items():
+        np.save(name, array)
+    elements = ("texelremap map=x.npy map-y=y.npy", "texelremap map=xy.npy")
+    return max(distance(by_texel(element), maps) for element in elements)
+
+
+def st_map(compression: str, half: bool = False, alpha: bool = False) -> float:
+    x, y = pinhole_maps()
+    kind = np.float16 if half else np.float32
+    s, t = ((x + 0.5) / WIDTH).astype(kind), (1 - (y + 0.5) / HEIGHT).astype(kind)
+    options = [cv2.IMWRITE_EXR_TYPE, cv2.IMWRITE_EXR_TYPE_HALF if half else cv2.IMWRITE_EXR_TYPE_FLOAT]
+    options += [cv2.IMWRITE_EXR_COMPRESSION, getattr(cv2, f"IMWRITE_EXR_COMPRESSION_{compression}")]
+    if not cv2.haveImageWriter("st.exr"):
+        raise Skip("this OpenCV writes no EXR")
+    cv2.imwrite("st.exr", np.dstack([0 * s, t, s] + [s * t] * alpha).astype(np.float32), options)
+    t, s = cv2.split(cv2.imread("st.exr", cv2.IMREAD_UNCHANGED))[1:3]  # some kinds are lossy
+    stored = np.array([s * WIDTH - 0.5, (1 - t) * HEIGHT - 0.5])
+    return distance(by_texel("texelremap map=st.exr"), stored)
+
+
+def pgm_maps(binary: bool) -> float:
+    random = np.random.default_rng(1)
+    x, y = random.integers(0, 450, (2, 60, 80), np.uint16)
+    for name, indexes in {"x.pgm": x, "y.pgm": y}.items():
+        cv2.imwrite(name, indexes, [cv2.IMWRITE_PXM_BINARY, int(binary)])
+    noise = random.integers(0, 65536, (1, HEIGHT, WIDTH), np.uint16)
+    theirs = by_ffmpeg("-i x.pgm -i y.pgm -lavfi remap=format=gray", noise, (80, 60))
+    theirs[:, (x >= WIDTH) | (y >= HEIGHT)] = 0  # its black is that of limited range
+    return float(np.abs(by_texel("texelremap map=x.pgm map-y=y.pgm", noise, (80, 60)) - theirs).max())
+
+
+def view(projection: str, yaw: int, pitch: int, roll: int) -> float:
+    size, aim = (240, 160), f"yaw={yaw} pitch={pitch} roll={roll}"
+    ours = by_texel(f"texeldewarp projection={projection} {aim} fov=80 input-fov=200", size=size)
+    v_fov = 2 * np.degrees(np.arctan(np.tan(np.radians(40)) * size[1] / size[0]))
+    options = f"{aim} h_fov=80 v_fov={v_fov} ih_fov=200 iv_fov=150 w={size[0]} h={size[1]}"
+    if projection == "equirect":
+        options = options.replace(" ih_fov=200 iv_fov=150", "")
+    theirs = by_ffmpeg(f"-vf v360={projection}:flat:{options.replace(' ', ':')}", size=size)
+    settled = (np.abs(np.gradient(ours[0])) < 8 * GAIN).all(axis=0)  # not at the seam or a pole
+    settled &= (np.abs(np.gradient(theirs[0])) < 8 * GAIN).all(axis=0) & (ours > GAIN).all(axis=0)
+    return distance(ours, np.where(settled, theirs / GAIN, -1), margin=2)
+
+
+def cases() -> Iterator[tuple[str, Callable[[], float], float]]:
+    for path in ("lens.yaml", "lens.xml", "lens.json"):
+        for count in (4, 5, 8, 12, 14):
+            yield f"{count} coefficients in {path}", partial(pinhole, path, count), 0.01
+        yield f"a fisheye in {path}", partial(fisheye, path), 0.01
+        yield f"a stereo pair in {path}", partial(stereo, path), 0.01
+    yield ".npy maps", npy_maps, 0.01
+    for compression in ("NO", "RLE", "ZIPS", "ZIP", "PIZ", "PXR24"):
+        yield f"an ST-map, compression {compression}", partial(st_map, compression), 0.01
+    for compression in ("ZIP", "PIZ", "B44"):
+        yield f"an RGBA ST-map of halves, {compression}", partial(st_map, compression, True, True), 0.01
+    for binary in (True, False):
+        yield f"{'binary' if binary else 'ASCII'} PGMs and remap", partial(pgm_maps, binary), 0
+    # v360 spreads a frame from its first pixel's centre to its last: half a pixel off at the edges.
+    for aim in ((40, 0, 0), (0, 30, 0), (0, 0, 25), (-35, -20, 50)):
+        for projection in ("equirect", "fisheye"):
+            yield f"v360, {projection} at {aim}", partial(view, projection, *aim), 0.6
+    for aim in ((180, 10, 0), (20, 85, 0)):
+        yield f"v360, equirect at {aim}", partial(view, "equirect", *aim), 0.6
+
+
+def main() -> int:
+    failures = number = 0
+    for number, (title, measure, tolerance) in enumerate(cases(), 1):
+        try:
+            error = measure()
+        except Skip as reason:
+            print(f"ok {number} {title} # SKIP {reason}")
+            continue
+        failures += error > tolerance
+        print(f"{'not ok' if error > tolerance else 'ok'} {number} {title}: off by {error:.4f}")
+    print(f"1..{number}")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        sys.exit(main())

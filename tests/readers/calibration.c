@@ -1,0 +1,239 @@
+/* Calibration files in the forms that people have. tests/elements/warp-peers.py adds those that
+ * OpenCV writes. */
+#include "gst/readers/calibration.h"
+
+#include <string.h>
+
+#include "tests/support/files.h"
+#include "tests/support/warp-reference.h"
+
+#define K "500., 0., 320.5, 0., 5.1e+002, 240, 0, 0, 1"
+#define K_ROWS "[[500.0, 0, 320.5], [0, 510, 240], [0, 0, 1]]"
+#define K_WORDS "500. 0. 320.5\n 0. 510. 240.\n 0. 0. 1."
+#define D4 "-0.25, .125, 1e-3, -2.0E-03"
+#define D5 D4 ", 0."
+#define D_WORDS "-0.25 0.125 1e-3 -2e-3 0."
+#define SIZE "image_width: 640\nimage_height: 480\n"
+#define PLAIN "K: [" K "]\nD: [" D5 "]\n"
+#define OTHER_K "[400, 0, 300, 0, 400, 200, 0, 0, 1]"
+#define STEREO "M1: " OTHER_K "\nD1: [0, 0, 0, 0, 0]\nM2: [" K "]\nD2: [" D5 "]\n"
+
+#define OPENCV_YAML                                                                                \
+  "%YAML:1.0\n---\ntime: \"Zoë\\'s rig\" # 25 °C\n" SIZE                                           \
+  "camera_matrix: !!opencv-matrix\n   rows: 3\n   cols: 3\n   dt: d\n   data: [ " K " ]\n"         \
+  "distortion_coefficients: !!opencv-matrix\n   rows: 5\n   cols: 1\n   dt: d\n   data:[" D5 "]\n"
+#define OPENCV_XML                                                                                 \
+  "<?xml version=\"1.0\"?>\n<opencv_storage>\n<!-- 25 °C -->\n"                                   \
+  "<cameraResolution>\n  640 480</cameraResolution>\n"                                             \
+  "<cameraMatrix type_id=\"opencv-matrix\"><rows>3</rows><cols>3</cols><dt>d</dt>\n<data>" K_WORDS \
+  "</data></cameraMatrix>\n<dist_coeffs>" D_WORDS "</dist_coeffs></opencv_storage>\n"
+#define JSON                                                                                       \
+  "{\n\t// 25 °C\n\t\"note\": \"\\ud83d\\udcf7 C:\\\\users\",\n\t\"mtx\":" K_ROWS                  \
+  ",\n\t\"dist\":[[" D5 "]],\n\t\"image_size\": {\"width\": 640, \"height\": 480}\n}\n"
+
+typedef struct Case {
+  const char *text, *camera;
+  TxWarpKind model;
+} Case;
+
+static gboolean load(Case file, gssize size, TxCalibration *calibration, GError **error) {
+  g_autoptr(TxTempFile) path = tx_temp_file_new(file.text, size);
+  gboolean loaded = tx_calibration_load(calibration, path, file.camera, file.model, error);
+  g_assert_true(loaded || g_str_has_prefix((*error)->message, path));
+  return loaded;
+}
+
+static TxCalibration usual(TxWarpKind model) {
+  TxCalibration lens = tx_test_calibration(model, 640, 480, 500, 510, 320.5, 240);
+  memcpy(lens.distortion, (double[]){-0.25, 0.125, 1e-3, -2e-3}, 4 * sizeof(double));
+  return lens;
+}
+
+static void assert_reads(Case file, gssize size, TxCalibration expected) {
+  g_autoptr(GError) error = NULL;
+  TxCalibration actual;
+  g_test_message("%.60s", size < 0 ? file.text : "re-encoded");
+  load(file, size, &actual, &error);
+  g_assert_no_error(error);
+  g_assert_cmpint(actual.model, ==, expected.model);
+  g_assert_cmpint(actual.width, ==, expected.width);
+  g_assert_cmpint(actual.height, ==, expected.height);
+  for (int i = 0; i < TX_MAX_COEFFICIENTS; i++)
+    g_assert_cmpfloat(actual.distortion[i], ==, expected.distortion[i]);
+  for (int i = 0; i < 9; i++) {
+    g_assert_cmpfloat(actual.camera.m[i], ==, expected.camera.m[i]);
+    g_assert_cmpfloat(actual.rectification.m[i], ==, expected.rectification.m[i]);
+    g_assert_cmpfloat(actual.projection.m[i], ==, expected.projection.m[i]);
+  }
+}
+
+static void assert_refused(Case file, const char *cause) {
+  g_autoptr(GError) error = NULL;
+  TxCalibration calibration;
+  if (load(file, -1, &calibration, &error) || !strstr(error->message, cause))
+    g_error("expected \"%s\", but got: %s", cause, error ? error->message : "no error");
+}
+
+static void test_pinholes(void) {
+  static const Case cases[] = {
+      {.text = OPENCV_YAML},
+      {.text = OPENCV_XML},
+      {.text = JSON},
+      {.text = "<r><K><_>500 0 320.5</_><_>0 510 240</_><_>0 0 1</_></K><D>" D_WORDS "</D>"
+               "<image_Width>640</image_Width><image_Height>480</image_Height></r>"},
+      {.text = SIZE "camera_matrix:\n- - 500\n  - 0\n  - 320.5\n- [0, 510, 240]\n- [0, 0, 1]\n"
+                    "dist_coeff: !!python/tuple\n- [" D5 "]\nk1: 7\nP2: 3\n"},
+      {.text = "height: 480\nwidth: 640\ncamera_model: plumb_bob\nd: [" D4 "]\nk: [" K "]\n"
+               "roi: {width: 0, height: 0}\n---\n"},
+      {.text =
+           "cam0:\n  camera_model: pinhole\n  distortion_model: radtan\n  distortion_coeffs: [" D4
+           "]\n  intrinsics: [500, 510, 320.5, 240]\n  resolution: [640, 480]\n"},
+      {.text = "model: Webcam 3000\nresolution: 640x480\nboard: {width: 9, height: 6}\n" PLAIN},
+      {.text = SIZE PLAIN "R: [0,1,0, -1,0,0, 0,0,1]\nP: [1,2,3,4, 5,6,7,8, 9,1,2,3]\n"},
+      {.text = SIZE PLAIN "projection_matrix: [0,0,0,0, 0,0,0,0, 0,0,0,0]\n"},
+      {.text = SIZE "K: [" K "]\nD: [" D4 "]\n", .model = TX_WARP_PINHOLE},
+      {.text = SIZE "K: [" K "]\nD: [" D4 "]\nfisheye_model: 0\n"},
+      {.text = SIZE "intrinsics:\n  K: {rows: 3, data: [" K "]}\n  D: {data: [" D5 "]}\n"},
+      {.text = SIZE STEREO, .camera = "2"},
+      {.text = "LEFT.K: " OTHER_K "\nLEFT.width: 9\nRIGHT.K: [" K "]\nRIGHT.D: [" D5 "]\n"
+               "RIGHT.width: 640\nRIGHT.height: 480\n",
+       .camera = "Right"},
+      {.text = SIZE "mtxR: " OTHER_K "\nmtxL: [" K "]\ndistL: [" D5 "]\n", .camera = "left"},
+      {.text = "cam0: {K: " OTHER_K ", resolution: &a [640, 480]}\n"
+               "cam1: {K: [" K "], D: [" D5 "], resolution: *a}\n",
+       .camera = "cam1"},
+      {.text = SIZE "cameras:\n- {K: " OTHER_K "}\n- {K: [" K "], D: [" D5 "]}\n", .camera = "1"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_reads(cases[i], -1, usual(TX_WARP_PINHOLE));
+}
+
+static void test_fisheyes(void) {
+  static const Case cases[] = {
+      {.text =
+           SIZE "K: [" K "]\nD: [" D4 "]\ncamera_model: pinhole\ndistortion_model: equidistant"},
+      {.text = SIZE "K: [" K "]\nD: [" D4 "]\nfisheye_model: 1\n"},
+      {.text = SIZE PLAIN "distortion_model: Fisheye\n"},
+      {.text =
+           "{\"DIM\": [640, 480], \"K\": " K_ROWS ", \"D\": [[-0.25], [0.125], [1e-3], [-2e-3]]}",
+       .model = TX_WARP_FISHEYE},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_reads(cases[i], -1, usual(TX_WARP_FISHEYE));
+}
+
+static void test_views(void) {
+  TxCalibration expected = usual(TX_WARP_PINHOLE);
+  expected.width = expected.height = 0;
+  assert_reads((Case){.text = STEREO "R: [0,1,0, -1,0,0, 0,0,1]\n", .camera = "2"}, -1, expected);
+
+  expected.rectification = tx_matrix_affine(0.8, -0.6, 0, 0.6, 0.8, 0);
+  expected.projection = tx_matrix_affine(450, 0, 310, 0, 450, 230);
+#define R "[0.8, -0.6, 0, 0.6, 0.8, 0, 0, 0, 1]\n"
+#define P "[450, 0, 310, -54, 0, 450, 230, 0, 0, 0, 1, 0]\n"
+  assert_reads((Case){.text = STEREO "R: " OTHER_K "\nR2: " R "P2: " P, .camera = "2"}, -1,
+               expected);
+  assert_reads((Case){.text = PLAIN "rectification_matrix: " R "projection_matrix:\n  data: " P},
+               -1, expected);
+}
+
+static char *replaced(const char *text, const char *from, const char *to) {
+  g_auto(GStrv) parts = g_strsplit(text, from, -1);
+  return g_strjoinv(to, parts);
+}
+
+static void test_as_saved(const void *text) {
+  static const char *const changes[][2] = {
+      {"\n", "\r\n"}, {"\n", "\r"}, {"\n", "  \n\n"}, {" ", "\u00a0"}, {"-0.25", "\u22120.25"}};
+  static const char *const encodings[] = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "LATIN1"};
+  for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+    g_autofree char *changed = replaced(text, changes[i][0], changes[i][1]);
+    assert_reads((Case){.text = changed}, -1, usual(TX_WARP_PINHOLE));
+  }
+  for (size_t i = 0; i < 2 * G_N_ELEMENTS(encodings) - 1; i++) {
+    g_autofree char *marked = g_strconcat(i % 2 ? "\ufeff" : "", text, NULL);
+    gsize size;
+    g_autofree char *bytes = g_convert(marked, -1, encodings[i / 2], "UTF-8", NULL, &size, NULL);
+    assert_reads((Case){.text = bytes}, (gssize)size, usual(TX_WARP_PINHOLE));
+  }
+  g_autofree char *shouted = g_ascii_strup(text, -1);
+  g_autofree char *escapes_kept = replaced(shouted, "\\U", "\\u");
+  assert_reads((Case){.text = escapes_kept}, -1, usual(TX_WARP_PINHOLE));
+}
+
+static void test_refusals(void) {
+  static const char *const cases[][2] = {
+      {"", "no camera matrix"},
+      {SIZE "K: [" K "]\n", "line 3: K has no distortion coefficients"},
+      {"K: [" K "]\nD: []\n", "line 2: D has 0 numbers, not 4, 5, 8, 12 or 14"},
+      {"K: [" K "]\nD: [" D4 "]\n", "set lens-model"},
+      {"K: [" K "]\nD: [" D4 ", .nan]\n", "line 2: D has \".nan\", which is not a finite number"},
+      {"K: [" K "]\nD:\n- 1\n-\n- 2\n- 3\n- 4\n", "D has \"null\""},
+      {"K: [" K "]\nD:\n- 0,1\n- 0,2\n- 0,3\n- 0,4\n", "D has \"0,1\""},
+      {"K: [" K "]\nD: {rows: 1, cols: 8, data: [" D5 "]}\n", "5 numbers, but 1 rows and 8 cols"},
+      {"K: [500,0,0, 0,510,0, 320,240,1]\nD: [" D5 "]\n", "line 1: K is not fx 0 cx"},
+      {"K: [0,0,0, 0,0,0, 0,0,0]\nD: [" D5 "]\n", "fx and fy above 0"},
+      {PLAIN "camera_matrix: " OTHER_K, "line 3: camera_matrix contradicts K on line 1"},
+      {PLAIN "camera_model: omni\ndistortion_model: radtan", "line 3: camera_model has \"omni\""},
+      {PLAIN "distortion_model: mine", "which is unknown"},
+      {"K: [" K "]\nD: [" D4 ", 1]\nfisheye: true", "a fisheye lens has 4"},
+      {PLAIN "image_width: 640\n", "image_width has no height"},
+      {PLAIN "resolution: [640.5, 480]\n", "not a whole number"},
+      {PLAIN "rectification_matrix: [1, 2, 3]\n", "line 3: rectification_matrix is not a rotation"},
+      {STEREO, "set camera to one of 1 (line 1), 2 (line 3)"},
+      {PLAIN "a: [1, 2\nb: 3\n", "line 4: not YAML or JSON"},
+      {"K:\n\trows: 3\n", "line 2: not YAML or JSON: a tab"},
+      {"<a>\n<K></a>", "line 2"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_refused((Case){.text = cases[i][0]}, cases[i][1]);
+  assert_refused((Case){.text = STEREO, .camera = "left"}, "camera=left does not single out");
+  assert_refused((Case){.text = "M1: [" K "]\nD: [" D5 "]\n"}, "M1 has no distortion");
+  assert_refused((Case){.text = PLAIN "distortion_model: plumb_bob", .model = TX_WARP_FISHEYE},
+                 "contradicts lens-model");
+}
+
+static char *repeated(const char *start, const char *part, int count) {
+  GString *text = g_string_new(start);
+  for (int i = 0; i < count; i++)
+    g_string_append(text, part);
+  return g_string_free(text, FALSE);
+}
+
+static void test_limits(void) {
+  static const struct {
+    const char *start, *part;
+    int count;
+    const char *cause;
+  } cases[] = {
+      {PLAIN, "        ", 2 << 20, "limit of 16 MiB"},
+      {"a: ", "[", 1000000, "limit of 64"},
+      {"", "<a>", 1000000, "limit of 64"},
+      {"", "a: 1\n", 100001, "limit of 100000 keys"},
+      {"", "- K: [1, 2]\n", 2000, "limit of 1000 cameras"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = repeated(cases[i].start, cases[i].part, cases[i].count);
+    assert_refused((Case){.text = text}, cases[i].cause);
+  }
+  g_autofree char *deep = repeated(SIZE PLAIN "a:\n", "- ", 63);
+  assert_reads((Case){.text = deep}, -1, usual(TX_WARP_PINHOLE));
+
+  g_autoptr(GString) bomb = g_string_new(SIZE PLAIN "a0: &a0 [1, 1]\n");
+  for (int i = 0; i < 99; i++)
+    g_string_append_printf(bomb, "a%d: &a%d [*a%d, *a%d]\n", i + 1, i + 1, i, i);
+  assert_reads((Case){.text = bomb->str}, -1, usual(TX_WARP_PINHOLE));
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/calibration/pinholes", test_pinholes);
+  g_test_add_func("/calibration/fisheyes", test_fisheyes);
+  g_test_add_func("/calibration/views", test_views);
+  g_test_add_data_func("/calibration/as-saved/yaml", OPENCV_YAML, test_as_saved);
+  g_test_add_data_func("/calibration/as-saved/xml", OPENCV_XML, test_as_saved);
+  g_test_add_data_func("/calibration/as-saved/json", JSON, test_as_saved);
+  g_test_add_func("/calibration/refusals", test_refusals);
+  g_test_add_func("/calibration/limits", test_limits);
+  return g_test_run();
+}

@@ -1,0 +1,49 @@
+/* The libFuzzer target for all readers. The script `fuzz` builds and runs it. */
+#include "gst/readers/calibration.h"
+#include "gst/readers/map.h"
+#include "kernels/lens/region.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check_error(GError *error) {
+  g_assert_true(g_utf8_validate(error->message, -1, NULL));
+  g_error_free(error);
+}
+
+static void try_calibration(FILE *file, const char *camera) {
+  const TxShape frame = {64, 48, 1, 1};
+  GError *error = NULL;
+  TxCalibration calibration;
+  rewind(file);
+  if (!tx_calibration_read(&calibration, file, camera, TX_WARP_NONE, &error)) {
+    check_error(error);
+    return;
+  }
+  TxLens lens = tx_lens_calibrated(&calibration, frame, camera ? 0.5 : -1);
+  TxWarp warp = tx_lens_view(&lens, frame, (TxAim){0});
+  tx_camera_unwarp_box(&warp, &(TxBox){1, 2, 30, 40});
+}
+
+static void try_map(FILE *file, FILE *y_file) {
+  GError *error = NULL;
+  FILE *culprit;
+  TxMap map;
+  rewind(file);
+  if (!tx_map_read(&map, file, y_file, &culprit, &error)) {
+    check_error(error);
+    return;
+  }
+  g_bytes_unref(tx_map_table(&map, 64, 48, NULL));
+  g_bytes_unref(map.entries);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  g_autoptr(FILE) file = fmemopen((void *)data, size, "rb");
+  g_autoptr(FILE) twin = fmemopen((void *)data, size, "rb");
+  if (!file || !twin)
+    return 0;
+  try_calibration(file, size % 2 ? NULL : "1");
+  try_map(file, NULL);
+  try_map(file, twin);
+  return 0;
+}

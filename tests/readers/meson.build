@@ -1,0 +1,9 @@
+config.set10('TX_HAVE_EXR', exr_dep.found())
+
+foreach name : ['calibration', 'maps']
+  test(name, executable(name, name + '.c', dependencies: [support_dep, readers_dep, exr_dep]),
+    suite: 'readers', protocol: 'tap', timeout: 300)
+endforeach
+
+test('fuzz', find_program('fuzz'), args: [meson.current_build_dir() / 'fuzzing', '0'],
+  suite: 'readers', protocol: 'tap', timeout: 300)
