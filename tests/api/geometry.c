@@ -1,6 +1,8 @@
 /* The public functions on transforms and points, and their signals. */
 #include <gst/texel/texel.h>
+#include <math.h>
 
+#include "tests/support/files.h"
 #include "tests/support/sampling.h"
 
 #define INPUT "format=GRAY8,width=200,height=100"
@@ -73,6 +75,61 @@ static void test_no_answer(const void *unused) {
   assert_signal(s, "map-to-output", (TxPoint){2, 3.5}, (TxPoint){4, 7});
 }
 
+/* Asserts both directions for one pair of points. */
+static void assert_pair(TxSampling *s, TxPoint output, TxPoint input) {
+  TxPoint point = output;
+  g_assert_true(gst_texel_map_to_input(s->element, &point.x, &point.y));
+  g_assert_cmpfloat(hypot(point.x - input.x, point.y - input.y), <, 1e-3);
+  point = input;
+  g_assert_true(gst_texel_map_to_output(s->element, &point.x, &point.y));
+  g_assert_cmpfloat(hypot(point.x - output.x, point.y - output.y), <, 0.05);
+}
+
+/* Looks backwards and steeply up, so that the view holds the seam and the pole. */
+static void test_panorama(const void *unused) {
+  g_autoptr(TxSampling) s =
+      tx_sampling_new("texeldewarp projection=equirect yaw=180 pitch=60 fov=90",
+                      "format=GRAY8,width=720,height=360", "width=100,height=100");
+  pass_frame(s);
+  g_assert_false(gst_texel_get_transform(s->element, NULL, NULL));
+  for (int row = 0; row < 100; row += 3) {
+    for (int column = 0; column < 100; column += 7) {
+      TxPoint output = {column + 0.875, row + 0.5};
+      double right = output.x / 50 - 1, down = output.y / 50 - 1, pitch = G_PI / 3;
+      double up = sin(pitch) - down * cos(pitch), ahead = cos(pitch) + down * sin(pitch);
+      assert_pair(s, output,
+                  (TxPoint){360 + atan2(-right, -ahead) * 360 / G_PI,
+                            180 - atan2(up, hypot(right, ahead)) * 360 / G_PI});
+    }
+  }
+  g_assert_false(gst_texel_map_to_output(s->element, &(double){360}, &(double){300}));
+}
+
+static TxPoint ripple(double x, double y) {
+  return (TxPoint){20 + 2 * x + 6 * sin(y / 5), 10 + 1.5 * y + 4 * cos(x / 7)};
+}
+
+static void test_map_file(const void *unused) {
+  double map[50][80][2];
+  for (int y = 0; y < 50; y++) {
+    for (int x = 0; x < 80; x++) {
+      TxPoint source = ripple(x + 0.5, y + 0.5);
+      map[y][x][0] = x < 70 ? source.x - 0.5 : NAN;
+      map[y][x][1] = source.y - 0.5;
+    }
+  }
+  g_autoptr(TxTempFile) path = tx_temp_npy_new("<f8", "(50, 80, 2)", FALSE, **map, 50 * 80 * 2);
+  g_autofree char *launch = g_strdup_printf("texelremap crop-left=10 map=%s", path);
+  g_autoptr(TxSampling) s = tx_sampling_new(launch, INPUT, "width=70,height=50");
+  pass_frame(s);
+  for (int y = 0; y < 50; y += 7)
+    for (int x = 0; x < 59; x += 2)
+      assert_pair(s, (TxPoint){x + 0.5, y + 0.5}, ripple(x + 10.5, y + 0.5));
+  g_assert_false(gst_texel_map_to_input(s->element, &(double){65}, &(double){20}));
+  TxPoint cropped = ripple(4, 20);
+  g_assert_false(gst_texel_map_to_output(s->element, &cropped.x, &cropped.y));
+}
+
 int main(int argc, char **argv) {
   tx_test_init_elements(&argc, &argv);
   tx_test_add_element_case("/api/per-buffer-transform", TX_TEST_ON_ALL, test_per_buffer_transform,
@@ -80,5 +137,7 @@ int main(int argc, char **argv) {
   tx_test_add_element_case("/api/matrices-include-both-crops", TX_TEST_ON_ALL,
                            test_matrices_include_both_crops, NULL);
   tx_test_add_element_case("/api/no-answer", TX_TEST_ON_CPU, test_no_answer, NULL);
+  tx_test_add_element_case("/api/panorama", TX_TEST_ON_CPU, test_panorama, NULL);
+  tx_test_add_element_case("/api/map-file", TX_TEST_ON_CPU, test_map_file, NULL);
   return tx_test_run_elements();
 }
