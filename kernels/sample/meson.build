@@ -11,7 +11,7 @@ kernel_sources += files(
 kernel_avx2_sources += files('cpu-avx2.c')
 
 if have_cuda
-  kernel_sources += files('cuda-plan.c')
+  kernel_sources += files('cuda-plan.c', 'separable-plan.c')
 endif
 foreach name : ['convert', 'direct', 'separable', 'upright', 'wide']
   kernel_cuda_sources += {name: files(name + '.cu')}

@@ -3,6 +3,7 @@
  *
  * Here a column is the samples that share a u, and a row those that share a v: the output's rows
  * and columns if the job is transposed. */
+#include "kernels/sample/separable-shapes.h"
 #include "kernels/sample/store.cuh"
 #include "kernels/sample/tiny-floats.cuh"
 

@@ -1,0 +1,23 @@
+/* What the separable CUDA kernels and their planner agree on. */
+#pragma once
+
+#include "kernels/sample/cuda-shapes.h"
+
+#define TX_SEPARABLE_THREADS 256
+#define TX_SEPARABLE_MAX_SIDE 64
+
+/* Separable: where a tile's samples along one axis have their taps in one source. */
+typedef struct TxAxisTaps {
+  int first[TX_SEPARABLE_MAX_SIDE]; /* TX_CLIPPED where the border shows */
+  float fraction[TX_SEPARABLE_MAX_SIDE];
+  TxNorm norm[TX_SEPARABLE_MAX_SIDE];
+  int low, high; /* the taps of all of them, inclusive */
+  int padding[2];
+} TxAxisTaps;
+
+#define TX_CLIPPED INT32_MAX
+
+typedef struct TxRowTap {
+  float weight;
+  uint32_t offset; /* of the row, in bytes */
+} TxRowTap;
