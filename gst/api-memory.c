@@ -71,10 +71,7 @@ static gboolean own_memory(GstBuffer *buffer, GstTexelAccess access, TxStream *s
   GstMemory *shared = gst_buffer_peek_memory(buffer, 0);
   if (gst_memory_is_writable(shared) && !GST_MEMORY_IS_READONLY(shared))
     return TRUE;
-  g_autoptr(GstMemory) own =
-      gst_texel_allocator_alloc(GST_TEXEL_ALLOCATOR(shared->allocator),
-                                tx_synced_layout(gst_texel_memory_get_synced(shared)));
-  gst_memory_resize(own, 0, shared->size);
+  g_autoptr(GstMemory) own = gst_texel_memory_new_like(shared);
   if (access == GST_TEXEL_ACCESS_MODIFY && !copy_on_device(own, shared, stream, error))
     return FALSE;
   gst_buffer_replace_all_memory(buffer, g_steal_pointer(&own));

@@ -140,6 +140,16 @@ GstMemory *gst_texel_allocator_reuse(GstTexelAllocator *allocator, const TxFrame
   return memory;
 }
 
+GstMemory *gst_texel_memory_new_like(GstMemory *memory) {
+  GstTexelAllocator *allocator = GST_TEXEL_ALLOCATOR(memory->allocator);
+  const TexelMemory *root = root_of(memory);
+  const TxFrameLayout *layout = tx_synced_layout(root->synced);
+  GstMemory *like = root->recycler ? gst_texel_allocator_reuse(allocator, layout, root->recycler)
+                                   : gst_texel_allocator_alloc(allocator, layout);
+  gst_memory_resize(like, (gssize)memory->offset, memory->size);
+  return like;
+}
+
 TxSynced *gst_texel_memory_get_synced(GstMemory *memory) {
   return GST_IS_TEXEL_ALLOCATOR(memory->allocator) ? ((TexelMemory *)memory)->synced : NULL;
 }

@@ -32,6 +32,9 @@ GAsyncQueue *gst_texel_recycler_new(void);
 GstMemory *gst_texel_allocator_reuse(GstTexelAllocator *allocator, const TxFrameLayout *layout,
                                      GAsyncQueue *recycler);
 
+/* Another texel memory with the same device, layout and size, and stale contents. */
+GstMemory *gst_texel_memory_new_like(GstMemory *memory);
+
 /* NULL for other memory. A share or a resized memory covers only a part of the result. */
 TxSynced *gst_texel_memory_get_synced(GstMemory *memory);
 

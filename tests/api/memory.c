@@ -168,6 +168,21 @@ static void test_shared_memory_is_copied(Application *app) {
   tx_test_assert_frames_equal(branch, expected, NV12);
 }
 
+static void test_copies_are_recycled(Application *app) {
+  int allocations = 0;
+  for (int frame = 0; frame < 20; frame++) {
+    if (frame == 10)
+      allocations = tx_test_device_counts(app->device).allocations;
+    GstBuffer *expected = frame % 2 ? app->noise : app->other_noise;
+    g_autoptr(GstBuffer) original = pass(app, gst_buffer_ref(expected));
+    g_autoptr(GstBuffer) branch = gst_buffer_copy(original);
+    GstTexelMap map = map_buffer(app, branch, GST_TEXEL_ACCESS_MODIFY);
+    g_assert_true(gst_texel_buffer_unmap(&map, NULL));
+    tx_test_assert_frames_equal(branch, expected, NV12);
+  }
+  g_assert_cmpint(tx_test_device_counts(app->device).allocations, ==, allocations);
+}
+
 static void assert_not_mapped(Application *app, GstBuffer *buffer, const char *text) {
   GstTexelMap map;
   GError *error = NULL;
@@ -317,6 +332,7 @@ int main(int argc, char **argv) {
   add("map/default-stream", TX_TEST_ON_CPU | TX_TEST_ON_CUDA, test_default_stream);
   add("map/host-writes-are-uploaded", TX_TEST_ON_ALL, test_host_writes_are_uploaded);
   add("map/shared-memory-is-copied", TX_TEST_ON_ALL, test_shared_memory_is_copied);
+  add("map/copies-are-recycled", TX_TEST_ON_TEST_DEVICE, test_copies_are_recycled);
   add("map/bad", TX_TEST_ON_ALL, test_bad_maps);
   add("map/faults", TX_TEST_ON_TEST_DEVICE, test_faults);
   add("wrap/host", TX_TEST_ON_ALL, test_wrap_host);
