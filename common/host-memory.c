@@ -3,17 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 #include "common/workers.h"
 
 enum {
   PAGE_BYTES = 4096,
-  LINE_BYTES = 64,
   SLICE_BYTES = 256 << 10, /* takes about as long to copy as a worker takes to wake */
-  STAGING_THREADS = 16,    /* more only wait for the same memory */
+  STAGING_THREADS = 8,     /* more only wait for the same memory */
 };
 
 uint8_t *tx_host_alloc(size_t size, GError **error) {
@@ -27,21 +22,6 @@ uint8_t *tx_host_alloc(size_t size, GError **error) {
 void tx_host_copy(const TxCopy *copy) {
   for (size_t y = 0; y < copy->rows; y++)
     memcpy(copy->to + y * copy->to_pitch, copy->from + y * copy->from_pitch, copy->row_bytes);
-}
-
-/* Ordinary stores would first read each line of the destination, and evict what the next element
- * needs. memcpy() avoids that only for runs far longer than a slice. */
-static void copy_past_cache(uint8_t *to, const uint8_t *from, size_t size) {
-  size_t done = 0;
-#ifdef __SSE2__
-  done = MIN(-(uintptr_t)to % LINE_BYTES, size);
-  memcpy(to, from, done);
-  for (; size - done >= LINE_BYTES; done += LINE_BYTES)
-    for (size_t i = 0; i < LINE_BYTES; i += sizeof(__m128i))
-      _mm_stream_si128((__m128i *)(to + done + i),
-                       _mm_loadu_si128((const __m128i *)(from + done + i)));
-#endif
-  memcpy(to + done, from + done, size - done);
 }
 
 typedef struct Staging {
@@ -60,28 +40,21 @@ static void stage_slice(void *data, int slice) {
     size_t first = units * (size_t)slice / staging->n_slices;
     size_t end = units * ((size_t)slice + 1) / staging->n_slices;
     if (linear)
-      copy_past_cache(plane->to + first, plane->from + first, end - first);
+      memcpy(plane->to + first, plane->from + first, end - first);
     else
       for (size_t y = first; y < end; y++)
-        copy_past_cache(plane->to + y * plane->to_pitch, plane->from + y * plane->from_pitch,
-                        plane->row_bytes);
+        memcpy(plane->to + y * plane->to_pitch, plane->from + y * plane->from_pitch,
+               plane->row_bytes);
   }
-#ifdef __SSE2__
-  _mm_sfence();
-#endif
 }
 
 void tx_host_stage(const TxFrameLayout *layout, const TxPlane *to, const TxPlane *from,
                    int n_threads) {
   Staging staging = {.n_planes = layout->n_planes,
-                     .n_slices = tx_layout_pixel_bytes(layout) / SLICE_BYTES};
+                     .n_slices = MAX(tx_layout_pixel_bytes(layout) / SLICE_BYTES, 1)};
   for (int i = 0; i < layout->n_planes; i++)
     staging.planes[i] = tx_copy_of_plane(&layout->planes[i], to[i], from[i]);
   if (n_threads == 0)
     n_threads = MIN(tx_workers_count(0), STAGING_THREADS);
-  if (staging.n_slices > 1)
-    tx_workers_run(n_threads, (int)staging.n_slices, stage_slice, &staging);
-  else
-    for (int i = 0; i < layout->n_planes; i++)
-      tx_host_copy(&staging.planes[i]);
+  tx_workers_run(n_threads, (int)staging.n_slices, stage_slice, &staging);
 }

@@ -28,7 +28,7 @@ static inline bool tx_copy_is_linear(const TxCopy *copy) {
 
 void tx_host_copy(const TxCopy *copy);
 
-/* Copies a frame that a GPU is going to fetch: in slices, on at most `n_threads` threads (0:
- * automatic), and past the caches if it is large. Only the rows' sizes are taken from `layout`. */
+/* Copies a frame in slices, on at most `n_threads` threads (0: automatic). Only the rows' sizes are
+ * taken from `layout`. */
 void tx_host_stage(const TxFrameLayout *layout, const TxPlane *to, const TxPlane *from,
                    int n_threads);
