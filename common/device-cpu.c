@@ -24,7 +24,7 @@ static gboolean cpu_finish(TxDevice *device, TxStream *stream, GError **error) {
   return TRUE;
 }
 
-static TxEvent *cpu_new_event(TxDevice *device, GError **error) {
+static TxEvent *cpu_new_event(TxDevice *device, TxEventUse use, GError **error) {
   return (TxEvent *)device;
 }
 

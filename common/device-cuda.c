@@ -87,10 +87,11 @@ static gboolean cuda_finish(TxDevice *device, TxStream *stream, GError **error) 
   return CALL(device, "work on the GPU", error, cuStreamSynchronize((CUstream)stream));
 }
 
-static TxEvent *cuda_new_event(TxDevice *device, GError **error) {
+static TxEvent *cuda_new_event(TxDevice *device, TxEventUse use, GError **error) {
+  unsigned flags =
+      CU_EVENT_DISABLE_TIMING | (use == TX_EVENT_FOR_HOST ? CU_EVENT_BLOCKING_SYNC : 0);
   CUevent event;
-  return CALL(device, "creating a CUDA event", error,
-              cuEventCreate(&event, CU_EVENT_DISABLE_TIMING))
+  return CALL(device, "creating a CUDA event", error, cuEventCreate(&event, flags))
              ? (TxEvent *)event
              : NULL;
 }

@@ -72,8 +72,8 @@ gboolean tx_device_finish(TxDevice *device, TxStream *stream, GError **error) {
   return device->ops->finish(device, stream, error);
 }
 
-TxEvent *tx_device_new_event(TxDevice *device, GError **error) {
-  return device->ops->new_event(device, error);
+TxEvent *tx_device_new_event(TxDevice *device, TxEventUse use, GError **error) {
+  return device->ops->new_event(device, use, error);
 }
 
 void tx_device_free_event(TxDevice *device, TxEvent *event) {

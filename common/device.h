@@ -64,8 +64,14 @@ void tx_device_free_stream(TxDevice *device, TxStream *stream);
 /* Blocks until the stream's work is done, and reports what failed in it. */
 gboolean tx_device_finish(TxDevice *device, TxStream *stream, GError **error);
 
+/* Who mostly waits for an event. Either kind serves both. */
+typedef enum TxEventUse {
+  TX_EVENT_FOR_STREAMS, /* cheapest to record; the host would spin */
+  TX_EVENT_FOR_HOST,    /* the host sleeps, and leaves its core to other pipelines */
+} TxEventUse;
+
 /* A mark in a stream's work. NULL on failure. */
-TxEvent *tx_device_new_event(TxDevice *device, GError **error);
+TxEvent *tx_device_new_event(TxDevice *device, TxEventUse use, GError **error);
 void tx_device_free_event(TxDevice *device, TxEvent *event);
 
 /* Moves the mark behind the work given to the stream so far. Earlier waits are not affected. */

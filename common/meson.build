@@ -4,6 +4,7 @@ common_sources = files(
   'device-cpu.c',
   'error.c',
   'host-memory.c',
+  'keeper.c',
   'layout.c',
   'synced.c',
   'workers.c',

@@ -57,7 +57,8 @@ static gboolean follow_all(TxSynced *self, TxStream *stream, GError **error) {
 /* Work that cannot be marked is finished at once, so that none is ever unaccounted for. */
 static gboolean set_mark(TxSynced *self, Mark *mark, TxStream *stream, GError **error) {
   if (!mark->event)
-    mark->event = tx_device_new_event(self->device, error);
+    mark->event = tx_device_new_event(
+        self->device, mark == &self->copied ? TX_EVENT_FOR_HOST : TX_EVENT_FOR_STREAMS, error);
   /* Another reader may have moved the mark since this one began. */
   if (!mark->event || !follow(self, mark, stream, error) ||
       !tx_device_record(self->device, stream, mark->event, error)) {

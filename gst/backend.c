@@ -29,6 +29,7 @@ static void drop_spare_pool(GstTexelBackend *self) {
 static void drop_device(GstTexelBackend *self) {
   if (!self->device)
     return;
+  gst_texel_backend_release_inputs(self);
   drop_spare_pool(self);
   gst_clear_object(&self->allocator);
   for (int step = 0; step < GST_TEXEL_N_STEPS; step++) {
@@ -97,6 +98,7 @@ gboolean gst_texel_backend_open(GstTexelBackend *backend, GstElement *element,
 }
 
 gboolean gst_texel_backend_adopt(GstTexelBackend *backend, GstBuffer *buffer) {
+  gst_texel_backend_release_inputs(backend);
   TxDevice *device =
       backend->cuda ? gst_texel_cuda_adopt(backend->cuda, buffer, backend->wanted_ordinal) : NULL;
   if (!device)
@@ -118,9 +120,25 @@ gboolean gst_texel_backend_order(GstTexelBackend *backend, TxStream *first, TxSt
   if (first == then)
     return TRUE;
   if (!backend->event)
-    backend->event = tx_device_new_event(backend->device, error);
+    backend->event = tx_device_new_event(backend->device, TX_EVENT_FOR_STREAMS, error);
   return backend->event && tx_device_record(backend->device, first, backend->event, error) &&
          tx_device_follow(backend->device, then, backend->event, error);
+}
+
+gboolean gst_texel_backend_keep_input(GstTexelBackend *backend, TxStream *stream, GstBuffer *buffer,
+                                      GError **error) {
+  if (!backend->keeper)
+    backend->keeper = tx_keeper_new(backend->device, (GDestroyNotify)gst_buffer_unref, error);
+  if (backend->keeper)
+    tx_keeper_keep(backend->keeper, stream, gst_buffer_ref(buffer),
+                   gst_buffer_peek_memory(buffer, 0));
+  else
+    tx_device_finish(backend->device, stream, NULL);
+  return backend->keeper != NULL;
+}
+
+void gst_texel_backend_release_inputs(GstTexelBackend *backend) {
+  g_clear_pointer(&backend->keeper, tx_keeper_free);
 }
 
 GstBuffer *gst_texel_backend_spare_buffer(GstTexelBackend *backend, GstCaps *caps, GError **error) {

@@ -1,6 +1,7 @@
 /* The device that one running element works on, and what it keeps there. */
 #pragma once
 
+#include "common/keeper.h"
 #include "gst/cuda-bridge.h"
 #include "gst/memory.h"
 
@@ -29,6 +30,7 @@ typedef struct GstTexelBackend {
   /* Made on first use. */
   TxStream *streams[GST_TEXEL_N_STEPS];
   TxEvent *event;
+  TxKeeper *keeper;
   GstBufferPool *spare_pool;
   GstCaps *spare_caps;
 } GstTexelBackend;
@@ -49,6 +51,13 @@ TxStream *gst_texel_backend_stream(GstTexelBackend *backend, GstTexelStep step, 
 /* Holds back the later work of `then` until the work so far of `first` is done. */
 gboolean gst_texel_backend_order(GstTexelBackend *backend, TxStream *first, TxStream *then,
                                  GError **error);
+
+/* Holds a reference to a buffer of one memory until the work so far of `stream` is done. */
+gboolean gst_texel_backend_keep_input(GstTexelBackend *backend, TxStream *stream, GstBuffer *buffer,
+                                      GError **error);
+
+/* Waits until none is held, as is necessary before such a stream can go. */
+void gst_texel_backend_release_inputs(GstTexelBackend *backend);
 
 /* A pooled buffer of texel memory, for a frame on its way in. NULL on failure. */
 GstBuffer *gst_texel_backend_spare_buffer(GstTexelBackend *backend, GstCaps *caps, GError **error);

@@ -72,8 +72,8 @@ static gboolean filter_set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *ou
   priv->in = next_in;
   priv->out = next_out;
   priv->same_shape = gst_texel_caps_is_cuda(in) == gst_texel_caps_is_cuda(out) &&
-                    next_in.format == next_out.format && next_in.width == next_out.width &&
-                    next_in.height == next_out.height;
+                     next_in.format == next_out.format && next_in.width == next_out.width &&
+                     next_in.height == next_out.height;
   priv->may_adopt = TRUE;
   return TRUE;
 }
@@ -112,6 +112,7 @@ static gboolean filter_decide_allocation(GstBaseTransform *base, GstQuery *query
   note_peer(priv, query);
   gboolean is_cuda = gst_texel_caps_is_cuda(caps);
   if (is_cuda || priv->out_pool_caps != caps) {
+    gst_texel_backend_release_inputs(backend);
     gst_texel_filter_drop_pool(priv);
     priv->out_pool_caps = gst_caps_ref(caps);
     priv->out_pool = is_cuda ? gst_texel_cuda_choose_pool(backend->cuda, query)

@@ -46,7 +46,8 @@ static gboolean map_cuda_memory(GstTexelFrame *frame, const TxFrameLayout *layou
     return fail_to_map(frame, error);
   frame->n_maps = 1;
   tx_layout_views(layout, frame->maps[0].data, frame->planes);
-  if (gst_texel_backend_order(frame->backend, frame->memory_stream, frame->stream, error))
+  if (!frame->memory_stream ||
+      gst_texel_backend_order(frame->backend, frame->memory_stream, frame->stream, error))
     return TRUE;
   release(frame);
   return FALSE;
@@ -73,7 +74,7 @@ gboolean gst_texel_frame_end(GstTexelFrame *frame, GError **error) {
   else if (frame->memory_stream)
     ok = gst_texel_backend_order(frame->backend, frame->stream, frame->memory_stream, error);
   else if (frame->is_cuda_memory)
-    ok = tx_device_finish(frame->backend->device, frame->stream, error);
+    ok = gst_texel_backend_keep_input(frame->backend, frame->stream, frame->buffer, error);
   release(frame);
   return ok;
 }

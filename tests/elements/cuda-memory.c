@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 #include <gst/cuda/gstcuda.h>
 
+#include "gst/buffer-pool.h"
 #include "gst/cuda-bridge.h"
 #include "tests/support/copy-log.h"
 #include "tests/support/elements.h"
@@ -16,6 +17,7 @@
 #define WARP "texelsample angle=7 address-mode=mirror"
 #define CPU_WARP WARP " backend=cpu"
 #define SMALL "video/x-raw,format=NV12,width=98,height=50"
+#define SMALL_CUDA CUDA ",format=NV12,width=98,height=50"
 
 enum {
   N_FRAMES = 12
@@ -50,8 +52,9 @@ static const Route routes[] = {
     {"in-and-out", UP " ! " WARP " ! " DOWN, CPU_WARP, 0, 0},
     {"in-and-out-without-caps", UP " ! " WARP " ! queue ! " WARP " ! cudadownload ! video/x-raw",
      CPU_WARP " ! " CPU_WARP, 0, 0},
-    {"unshared-streams", UP APART WARP APART "queue ! " WARP " ! " DOWN, CPU_WARP " ! " CPU_WARP, 0,
-     0},
+    {"unshared-streams", "texelupload ! " CUDA APART WARP APART "queue ! " WARP " ! " DOWN,
+     CPU_WARP " ! " CPU_WARP, 1, 0},
+    {"input-without-stream", UP APART WARP " ! " DOWN, CPU_WARP, 0, 0},
     {"in", UP " ! " WARP, CPU_WARP, 0, 1},
     {"out", WARP " ! " DOWN, CPU_WARP, 1, 0},
     {"identity", UP " ! texelsample ! " DOWN, "identity", 0, 0},
@@ -147,8 +150,7 @@ static GstBuffer *to_cuda_memory(GstCudaContext *context, GstBuffer *frame, int 
 /* The first context is adopted, and the second one's frames take the way through the host. */
 static void test_foreign_contexts(const void *unused) {
   GstCudaContext *contexts[] = {new_context(), new_context()};
-  g_autoptr(GstHarness) gpu =
-      tx_test_harness_new(WARP, CUDA ",format=NV12,width=98,height=50", CUDA);
+  g_autoptr(GstHarness) gpu = tx_test_harness_new(WARP, SMALL_CUDA, CUDA);
   g_autoptr(GstHarness) cpu = tx_test_harness_new(CPU_WARP, SMALL, NULL);
   tx_test_take_logged_copies();
   for (int i = 0; i < 8; i++) {
@@ -162,6 +164,28 @@ static void test_foreign_contexts(const void *unused) {
   }
   gst_object_unref(contexts[0]);
   gst_object_unref(contexts[1]);
+}
+
+/* A producer with one buffer needs it back without sending another. */
+static void test_input_without_stream_returns(const void *unused) {
+  GstCudaContext *context = new_context();
+  g_autoptr(GstCaps) caps = gst_caps_from_string(SMALL_CUDA);
+  GstBufferPool *pool = gst_cuda_buffer_pool_new(context);
+  GstStructure *config = gst_buffer_pool_get_config(pool);
+  gst_buffer_pool_config_set_params(config, caps, 0, 1, 1);
+  g_assert_true(gst_buffer_pool_set_config(pool, config));
+  g_autoptr(GstHarness) harness = tx_test_harness_new(WARP, SMALL_CUDA, CUDA);
+  for (int i = 0; i < N_FRAMES; i++) {
+    GstBuffer *in = gst_texel_pool_acquire(pool, NULL);
+    gst_buffer_memset(in, 0, i, gst_buffer_get_size(in));
+    g_assert_cmpint(gst_harness_push(harness, in), ==, GST_FLOW_OK);
+  }
+  for (guint8 i = 0; i < N_FRAMES; i++) {
+    g_autoptr(GstBuffer) out = gst_harness_pull(harness);
+    g_assert_cmpint(gst_buffer_memcmp(out, 0, &i, 1), ==, 0);
+  }
+  gst_texel_pool_clear(&pool);
+  gst_object_unref(context);
 }
 
 /* Frames so large that the producer's kernel is still running when ours is launched. */
@@ -247,6 +271,7 @@ int main(int argc, char **argv) {
   add("", "every-format", test_every_format, NULL);
   add("context/", "application", test_application_context, NULL);
   add("context/", "foreign", test_foreign_contexts, NULL);
+  add("", "input-without-stream-returns", test_input_without_stream_returns, NULL);
   add("slow-producer/", "shared-stream", test_slow_producer, "queue");
   add("slow-producer/", "own-streams", test_slow_producer, "identity drop-allocation=true ! queue");
   for (size_t i = 0; i < G_N_ELEMENTS(decodings); i++)

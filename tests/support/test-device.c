@@ -168,7 +168,7 @@ static void test_free_stream(TxDevice *device, TxStream *stream) {
   self->n_objects--;
 }
 
-static TxEvent *test_new_event(TxDevice *device, GError **error) {
+static TxEvent *test_new_event(TxDevice *device, TxEventUse use, GError **error) {
   g_autoptr(TestDevice) self = lock(device);
   if (!call(self, TX_ERROR_DEVICE, "no event", error))
     return NULL;
