@@ -131,10 +131,11 @@ TX_INLINE __m128i fetch_half(const uint8_t *from, const uint32_t *offsets, int b
 #undef AT
 }
 
-/* Keeps the compiler from holding the offsets in vectors, which are slow to take apart. */
-TX_INLINE const uint32_t *in_memory(const uint32_t *offsets) {
-  __asm__("" : "+r"(offsets));
-  return offsets;
+/* Hides where a pointer comes from. The compiler would otherwise take offsets out of vectors, and
+ * add the pitch to each, which is slower than loading and indexing. */
+TX_INLINE const void *opaque(const void *pointer) {
+  __asm__("" : "+r"(pointer));
+  return pointer;
 }
 
 TX_INLINE __m256i fetch_vector(const uint8_t *from, const uint32_t *offsets, int bytes, int count) {
@@ -149,47 +150,50 @@ TX_INLINE void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, in
   for (int i = 0; size == 1 && i < TX_SPAN; i++)
     to[i] = from[offsets[i]];
   for (int i = 0; size > 1 && i < TX_SPAN; i += 32 / size)
-    store(to + i * size, fetch_vector(from, in_memory(offsets + i), bytes, count));
+    store(to + i * size, fetch_vector(from, opaque(offsets + i), bytes, count));
 }
 
-/* The weights of 16 channels, from those of their samples. */
-TX_INLINE __m256i load_weights(const uint16_t *weights, int channels) {
-  static const uint8_t spreads[2][32] = {{0,  1,  0,  1,  2,  3,  2,  3,  4,  5,  4,
-                                          5,  6,  7,  6,  7,  8,  9,  8,  9,  10, 11,
-                                          10, 11, 12, 13, 12, 13, 14, 15, 14, 15},
-                                         {0, 1, 0, 1, 0, 1, 0, 1, 2, 3, 2, 3, 2, 3, 2, 3,
-                                          4, 5, 4, 5, 4, 5, 4, 5, 6, 7, 6, 7, 6, 7, 6, 7}};
-  if (channels == 1)
-    return load(weights);
-  __m256i twice = channels == 2
-                      ? _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)weights))
-                      : _mm256_broadcastq_epi64(_mm_loadu_si64(weights));
-  return _mm256_shuffle_epi8(twice, load(spreads[channels / 4]));
+/* The weights of 16 channels, times 2^shift, from the words of their samples. */
+TX_INLINE __m256i load_weights(const uint32_t *words, int channels, int shift) {
+  if (channels == 1) {
+    const __m256i byte = _mm256_set1_epi32(0xff);
+    __m256i packed = _mm256_packus_epi32(load(words) & byte, load(words + 8) & byte);
+    return _mm256_slli_epi16(_mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0)), shift);
+  }
+  /* The byte of each channel's sample; beside it, an index that gives 0. */
+  __m256i index = channels == 2 ? _mm256_setr_epi16(0, 0, 4, 4, 8, 8, 12, 12, 0, 0, 4, 4, 8, 8, 12, 12)
+                                : _mm256_setr_epi16(0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
+  __m256i order = _mm256_slli_epi16(index, shift) | _mm256_set1_epi16(shift ? 0x00ff : ~0x00ff);
+  __m256i samples = channels == 2 ? load(words)
+                                  : _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)words));
+  return _mm256_shuffle_epi8(samples, order);
 }
 
-/* 16 channels of blend_quads(), as words. The second half is that of blend_sums(). */
-TX_INLINE __m256i blend_vector(TxPlane from, const uint32_t *offsets, int bytes,
-                               const uint16_t *across, const uint16_t *down) {
-  const int channels = tx_padded_bytes(bytes);
-  __m256i x = load_weights(across, channels),
-          y = _mm256_slli_epi16(load_weights(down, channels), 8);
-  __m256i top = blend_across(fetch_vector(from.data, offsets, bytes, 2), channels, x);
-  __m256i bottom =
-      blend_across(fetch_vector(from.data + from.pitch, offsets, bytes, 2), channels, x);
+/* blend_sums() for 16 channels, as words. */
+TX_INLINE __m256i blend_down(__m256i top, __m256i bottom, __m256i weights) {
   __m256i rises = _mm256_cmpeq_epi16(_mm256_max_epu16(top, bottom), bottom);
-  __m256i sum = _mm256_add_epi16(top, _mm256_mulhi_epu16(_mm256_sub_epi16(bottom, top), y));
-  return _mm256_srli_epi16(_mm256_sub_epi16(sum, _mm256_andnot_si256(rises, y)), 8);
+  __m256i sum = _mm256_add_epi16(top, _mm256_mulhi_epu16(_mm256_sub_epi16(bottom, top), weights));
+  return _mm256_srli_epi16(_mm256_sub_epi16(sum, _mm256_andnot_si256(rises, weights)), 8);
 }
 
-TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint16_t *across,
-                           const uint16_t *down, uint8_t *to) {
+/* Two loops with short chains of dependencies run faster than one with a long chain. */
+TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint32_t *across,
+                           const uint32_t *down, uint8_t *to) {
   const int channels = tx_padded_bytes(bytes), n = 16 / channels;
-#pragma GCC unroll 1
-  for (int i = 0; i < TX_SPAN; i += n) {
-    __m256i words = blend_vector(from, in_memory(offsets + i), bytes, across + i, down + i);
-    _mm_storeu_si128(
-        (__m128i *)(to + i * channels),
-        _mm_packus_epi16(_mm256_castsi256_si128(words), _mm256_extracti128_si256(words, 1)));
+  const uint8_t *rows[2] = {from.data, opaque(from.data + from.pitch)};
+  __m256i sums[TX_SPAN / 4][2];
+  for (int i = 0; i < TX_SPAN / n; i++) {
+    const uint32_t *at = opaque(offsets + i * n);
+    __m256i weights = load_weights(across + i * n, channels, 0);
+    for (int y = 0; y < 2; y++)
+      sums[i][y] = blend_across(fetch_vector(rows[y], at, bytes, 2), channels, weights);
+  }
+  for (int i = 0; i < TX_SPAN / n; i += 2) {
+    __m256i words[2];
+    for (int k = 0; k < 2; k++)
+      words[k] = blend_down(sums[i + k][0], sums[i + k][1], load_weights(down + (i + k) * n, channels, 8));
+    __m256i packed = _mm256_packus_epi16(words[0], words[1]);
+    store(to + 16 * i, _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0)));
   }
 }
 
@@ -232,12 +236,11 @@ TX_INLINE void zip_pixels(__m256i a, __m256i b, int bytes, __m256i zipped[2]) {
 
 /* Two squares of 16-byte rows, one above the other. Zipping the halves of a square log2(side)
  * times transposes it. */
-TX_INLINE void transpose_block(const uint8_t *from, size_t from_pitch, uint8_t *to, size_t to_pitch,
-                               int bytes) {
+TX_INLINE void transpose_block(TxRows from, int bytes, TxRows to) {
   const int side = 16 / bytes;
   __m256i rows[16], zipped[16];
   for (int y = 0; y < side; y++)
-    rows[y] = load_halves(from + y * from_pitch, from + (y + side) * from_pitch);
+    rows[y] = load_halves(from.first + y * from.pitch, from.first + (y + side) * from.pitch);
 #pragma GCC unroll 4
   for (int round = bytes; round < 16; round *= 2) {
     for (int y = 0; y < side / 2; y++)
@@ -246,25 +249,28 @@ TX_INLINE void transpose_block(const uint8_t *from, size_t from_pitch, uint8_t *
       rows[y] = zipped[y];
   }
   for (int y = 0; y < side; y++)
-    store(to + y * to_pitch, rows[y]);
+    store(to.first + y * to.pitch, rows[y]);
 }
 
-TX_INLINE void transpose_pixels(TxPlane from, TxTarget to, int bytes) {
-  const int side = 16 / bytes;
-  bool blocks_fit = bytes != 3 && to.step == bytes;
-  int width = blocks_fit ? from.width / side * side : 0;
-  int height = from.height / (2 * side) * (2 * side);
-  for (int x = 0; x < width; x += side)
-    for (int y = 0; y < height; y += 2 * side)
-      transpose_block(tx_plane_pixel(from, x, y, bytes), from.pitch, tx_target_sample(&to, y, x),
-                      to.pitch, bytes);
-  plain_transpose(from, to, bytes, width, 0);
-  from.width = width;
-  plain_transpose(from, to, bytes, 0, height);
+/* The last blocks overlap those before them. A band writes a few whole cache lines of each row. */
+TX_INLINE void transpose_pixels(TxRows from, int width, int height, int bytes, TxRows to) {
+  const int side = 16 / bytes, band_rows = 4 * TX_CACHE_LINE / bytes;
+  if (bytes == 3 || width < side || height < 2 * side) {
+    plain_transpose(from, width, height, bytes, to, bytes);
+    return;
+  }
+  for (int band = 0; band < height; band += band_rows) {
+    for (int left = 0; left < width; left += side) {
+      for (int top = band; top < tx_min(band + band_rows, height); top += 2 * side) {
+        int x = tx_min(left, width - side), y = tx_min(top, height - 2 * side);
+        transpose_block(rows_from(from, x, y, bytes), bytes, rows_from(to, y, x, bytes));
+      }
+    }
+  }
 }
 
-static void transpose(TxPlane from, const TxTarget *to, int bytes) {
-  TX_WITH_BYTES(bytes, transpose_pixels(from, *to, BYTES))
+static void transpose(TxRows from, int width, int height, int bytes, TxRows to) {
+  TX_WITH_BYTES(bytes, transpose_pixels(from, width, height, BYTES, to))
 }
 
 const TxCpuRoutes tx_cpu_routes_avx2 = {warp_tile, upright_tile, turned_tile};

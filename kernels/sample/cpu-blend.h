@@ -3,12 +3,12 @@
 
 #include "kernels/sample/cpu-mix.h"
 
-/* Gives each channel of n samples its sample's weight, times 2^shift. */
-TX_INLINE void spread_weights(const uint16_t *restrict weights, int channels, int shift,
+/* Gives each channel of n samples the low byte of its sample's word, times 2^shift. */
+TX_INLINE void spread_weights(const uint32_t *restrict weights, int channels, int shift,
                               uint16_t *restrict to, int n) {
   for (ptrdiff_t i = 0; i < n; i++)
     for (int c = 0; c < channels; c++)
-      to[i * channels + c] = (uint16_t)(weights[i] << shift);
+      to[i * channels + c] = (uint16_t)((uint8_t)weights[i] << shift);
 }
 
 /* The second half of tx_blend_bytes(), within 16 bits. The weight is in 65536ths. */

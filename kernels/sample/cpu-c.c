@@ -21,8 +21,8 @@ TX_INLINE void fetch(const uint8_t *restrict from, const uint32_t *restrict offs
   }
 }
 
-TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint16_t *across,
-                           const uint16_t *down, uint8_t *to) {
+TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint32_t *across,
+                           const uint32_t *down, uint8_t *to) {
   const int padded = tx_padded_bytes(bytes);
   uint8_t pairs[8 * TX_SPAN];
   uint16_t weights[4 * TX_SPAN], sums[2][4 * TX_SPAN];
@@ -48,8 +48,8 @@ static void pack_triples(const uint8_t *from, uint8_t *to, int n) {
   plain_pack_triples(from, to, n);
 }
 
-static void transpose(TxPlane from, const TxTarget *to, int bytes) {
-  TX_WITH_BYTES(bytes, plain_transpose(from, *to, BYTES, 0, 0))
+static void transpose(TxRows from, int width, int height, int bytes, TxRows to) {
+  TX_WITH_BYTES(bytes, plain_transpose(from, width, height, BYTES, to, BYTES))
 }
 
 const TxCpuRoutes tx_cpu_routes_c = {warp_tile, upright_tile, turned_tile};

@@ -7,9 +7,7 @@
 #include "kernels/sample/cpu-blend.h"
 
 #define NO_ROW (-2)
-#ifndef ROWS_AHEAD
-#define ROWS_AHEAD 2
-#endif
+#define ROWS_AHEAD 1
 
 typedef union FilteredRow {
   uint16_t sums[TX_RUN_BYTES];
@@ -75,14 +73,14 @@ static void plan_columns(Reader *reader) {
   const TxCpuTile *tile = reader->tile;
   const TxSource *source = reader->source;
   int16_t *index = reader->picker.index;
-  uint16_t weights[TX_RUN_BYTES];
+  uint32_t weights[TX_RUN_BYTES];
   reader->paired = reader->in_bytes;
   for (int x = 0; x < tile->width; x++) {
     TxTapPair pair = axis_taps(reader, column_coordinate(tile, x), source->x, source->plane.width,
                                tile->job->picture.address_x);
     index[2 * x] = (int16_t)pair.first;
     index[2 * x + 1] = (int16_t)pair.second;
-    weights[x] = (uint16_t)(pair.weight >> 24);
+    weights[x] = pair.weight >> 24;
     reader->paired |= pair.first != pair.second;
     if (!tx_stays_whole(tile->job, tile->part_index)) {
       reader->weights.of_floats[x] = tx_weight_value(pair.weight);

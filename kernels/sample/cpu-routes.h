@@ -1,6 +1,7 @@
 /* The members of TxCpuRoutes, for the file of each instruction set to include. */
 #pragma once
 
+#include "kernels/sample/cpu-copy.h"
 #include "kernels/sample/cpu-separable.h"
 #include "kernels/sample/cpu-warp.h"
 
@@ -37,11 +38,15 @@ static bool upright_tile(const TxCpuTile *tile) {
     return true;
 
   TxCpuTile shown = tx_subtile(tile, x.begin, y.begin, x.end - x.begin, y.end - y.begin);
-  return tile->job->method == TX_METHOD_SEPARABLE ? separable_tile(&shown) : resize_tile(&shown);
+  if (tile->job->method == TX_METHOD_SEPARABLE)
+    return separable_tile(&shown);
+  return try_copy(&shown, false) || resize_tile(&shown);
 }
 
 /* Samples the tile upright into scratch memory, and transposes that. */
 static bool turned_tile(const TxCpuTile *tile) {
+  if (try_copy(tile, true))
+    return true;
   TxCpuTile upright = *tile;
   upright.x = tile->y;
   upright.y = tile->x;
@@ -60,9 +65,15 @@ static bool turned_tile(const TxCpuTile *tile) {
   for (int t = 0; t < tile->mix.n_targets; t++)
     upright.targets[t] = (TxTarget){scratch + t * plane_size, pitch, .step = bytes};
   bool done = upright_tile(&upright);
-  for (int t = 0; done && t < tile->mix.n_targets; t++)
-    transpose((TxPlane){upright.targets[t].data, pitch, upright.width, upright.height},
-              &tile->targets[t], bytes);
+  for (int t = 0; done && t < tile->mix.n_targets; t++) {
+    const TxTarget *target = &tile->targets[t];
+    TxRows from = {upright.targets[t].data, (ptrdiff_t)pitch};
+    TxRows to = {target->data, (ptrdiff_t)target->pitch};
+    if (target->step == bytes)
+      transpose(from, upright.width, upright.height, bytes, to);
+    else
+      plain_transpose(from, upright.width, upright.height, 1, to, target->step);
+  }
   free(scratch);
   return done;
 }

@@ -125,10 +125,9 @@ static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_ro
   }
   for (int lane = n_rows; lane < TX_LANES; lane++)
     filter->row_scale[lane] = filter->row_miss[lane] = 0;
-  TxPlane rows = {(uint8_t *)filter->rows, sizeof(float) * filter->n_values, filter->n_values,
-                  TX_LANES};
-  TxTarget columns = {(uint8_t *)filter->columns, sizeof(float) * TX_LANES, .step = sizeof(float)};
-  transpose(rows, &columns, sizeof(float));
+  TxRows rows = {(uint8_t *)filter->rows, (ptrdiff_t)sizeof(float) * filter->n_values};
+  TxRows columns = {(uint8_t *)filter->columns, sizeof(float) * TX_LANES};
+  transpose(rows, filter->n_values, TX_LANES, sizeof(float), columns);
 }
 
 TX_INLINE void filter_across(Filter *restrict filter, int channels, int left, int n_columns) {
@@ -165,8 +164,8 @@ static void store_group(const TxCpuTile *tile, Terms *terms, int left, int top, 
   mix_run(&tile->mix, terms, &words, n_columns * TX_LANES);
   for (int t = 0; t < tile->mix.n_targets; t++) {
     _Alignas(32) uint32_t rows[TX_LANES][GROUP];
-    TxPlane columns = {(uint8_t *)words.of[t], sizeof(uint32_t) * TX_LANES, TX_LANES, n_columns};
-    transpose(columns, &(TxTarget){(uint8_t *)rows, sizeof *rows, .step = sizeof **rows}, 4);
+    TxRows columns = {(uint8_t *)words.of[t], sizeof **rows * TX_LANES};
+    transpose(columns, TX_LANES, n_columns, sizeof **rows, (TxRows){(uint8_t *)rows, sizeof *rows});
     for (int y = 0; y < n_rows; y++)
       store_words(tile, t, left, top + y, rows[y], n_columns);
   }

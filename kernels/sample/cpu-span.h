@@ -6,69 +6,61 @@
 
 #define MAX_SPAN_TAPS 32 /* on an axis */
 
-typedef struct Span {
-  Positions positions;
-  int x, y, count; /* in the tile */
-} Span;
-
 /* tx_source_coordinate() on the coarse part, as an addition and a shift. */
 typedef struct SourceAxis {
   int32_t offset;
   int sub;
+  TxFilterShape shape; /* if the method is wide */
 } SourceAxis;
+
+typedef struct SourceAxes {
+  SourceAxis x, y;
+} SourceAxes;
+
+typedef struct Span {
+  Positions positions;
+  int x, y, count;        /* in the tile */
+  const SourceAxes *axes; /* of each source */
+} Span;
 
 typedef struct SpanTaps {
   _Alignas(32) uint32_t offsets[TX_SPAN]; /* of the first tap, in the source's plane */
-  SourceAxis x, y;
+  uint32_t x[TX_SPAN], y[TX_SPAN];        /* its coordinates, in 256ths */
 } SpanTaps;
 
-TX_INLINE SourceAxis source_axis(TxSiting siting, TxFixed rounding) {
-  TxFixed offset = tx_source_coordinate(0, siting, rounding) * (1 << siting.sub);
-  return (SourceAxis){(int32_t)(offset >> FINE_BITS), siting.sub};
-}
-
-TX_INLINE uint32_t first_tap(const Coordinates *from, int i, SourceAxis axis) {
-  return (uint32_t)(from->coarse[i] + axis.offset) >> (COARSE_BITS + axis.sub);
-}
-
-/* TxTapPair.weight, as far as the coarse part has it. */
-TX_INLINE uint32_t coarse_weight(const Coordinates *from, int i, SourceAxis axis) {
-  return (uint32_t)(from->coarse[i] + axis.offset) << (FINE_BITS - axis.sub);
+static SourceAxis source_axis(const TxCpuTile *tile, TxLayout layout, TxSiting siting,
+                              float reduction) {
+  TxFilterShape shape = {.n_taps = 2};
+  if (tile->job->method == TX_METHOD_WIDE)
+    shape = tx_even_shape(tile->job, reduction, siting);
+  TxFixed to_first_tap = tx_tap_rounding(tile->job->method, layout, tile->part.nearest) -
+                         (shape.n_taps / 2 - 1) * TX_FIXED_ONE;
+  TxFixed offset = tx_source_coordinate(0, siting, 0) + to_first_tap;
+  return (SourceAxis){(int32_t)(offset >> (FINE_BITS - siting.sub)), siting.sub, shape};
 }
 
 TX_INLINE void find_fractions(const Coordinates *restrict from, SourceAxis axis,
                               float *restrict to) {
   for (int i = 0; i < TX_SPAN; i++)
-    to[i] = tx_weight_value(coarse_weight(from, i, axis) | (from->fine[i] & FINE_MASK) >> axis.sub);
+    to[i] = tx_weight_value((uint32_t)(from->coarse[i] + axis.offset) << (FINE_BITS - axis.sub) |
+                            (from->fine[i] & FINE_MASK) >> axis.sub);
 }
 
-/* The next cell most likely continues this span. From row to row, other taps stand for it. */
-TX_INLINE void prefetch_next_span(const TxSource *source, const uint32_t *offsets, int y,
-                                  int bytes) {
-  uint32_t advance = offsets[TX_SPAN - 1] - offsets[0];
-  const int n = 2 * tx_padded_bytes(bytes);
-  for (int k = 0; k < n; k++) {
-    uint32_t offset = offsets[(k * TX_SPAN / n + 5 * y) % TX_SPAN] + advance;
-    prefetch((uintptr_t)source->plane.data + offset, 1);
-  }
-}
-
-TX_INLINE void find_taps(const Span *restrict span, const TxSource *source, TxFixed rounding_x,
-                         TxFixed rounding_y, int bytes, SpanTaps *restrict to) {
-  SourceAxis x = to->x = source_axis(source->x, rounding_x);
-  SourceAxis y = to->y = source_axis(source->y, rounding_y);
+TX_INLINE void find_taps(const Span *restrict span, const TxSource *source, SourceAxes axes,
+                         int bytes, SpanTaps *restrict to) {
+  const int shift = COARSE_BITS - 8;
   uint32_t pitch = (uint32_t)source->plane.pitch;
-  for (int i = 0; i < TX_SPAN; i++)
-    to->offsets[i] =
-        first_tap(&span->positions.v, i, y) * pitch + first_tap(&span->positions.u, i, x) * bytes;
-  prefetch_next_span(source, to->offsets, span->y, bytes);
+  for (int i = 0; i < TX_SPAN; i++) {
+    to->x[i] = (uint32_t)(span->positions.u.coarse[i] + axes.x.offset) >> (shift + axes.x.sub);
+    to->y[i] = (uint32_t)(span->positions.v.coarse[i] + axes.y.offset) >> (shift + axes.y.sub);
+    to->offsets[i] = (to->y[i] >> 8) * pitch + (to->x[i] >> 8) * bytes;
+  }
 }
 
 TX_INLINE void direct_span(const TxCpuTile *tile, const Span *span, int bytes) {
   const TxSource *source = &tile->job->sources[tile->part_index];
-  TxFixed rounding = tx_tap_rounding(TX_METHOD_DIRECT, source->layout, tile->part.nearest);
   SpanTaps taps;
-  find_taps(span, source, rounding, rounding, bytes, &taps);
+  find_taps(span, source, span->axes[tile->part_index], bytes, &taps);
 
   _Alignas(32) uint8_t spare[4 * TX_SPAN];
   uint8_t *to = tx_target_sample(tile->targets, span->x, span->y);
@@ -77,12 +69,7 @@ TX_INLINE void direct_span(const TxCpuTile *tile, const Span *span, int bytes) {
     fetch(source->plane.data, taps.offsets, bytes, 1, padded);
     clear_unused_bits(source, padded, TX_SPAN);
   } else {
-    _Alignas(32) uint16_t across[TX_SPAN], down[TX_SPAN];
-    for (int i = 0; i < TX_SPAN; i++) {
-      across[i] = (uint16_t)(coarse_weight(&span->positions.u, i, taps.x) >> 24);
-      down[i] = (uint16_t)(coarse_weight(&span->positions.v, i, taps.y) >> 24);
-    }
-    blend_quads(source->plane, taps.offsets, bytes, across, down, padded);
+    blend_quads(source->plane, taps.offsets, bytes, taps.x, taps.y, padded);
   }
   if (bytes == 3)
     pack_triples(spare, to, span->count);
@@ -101,12 +88,10 @@ static void fetch_pairs(const TxSource *source, const SpanTaps *taps, int x, int
   fetch_taps(source, taps, x, y, 2, to);
 }
 
-static void lerp_span(const TxCpuTile *tile, const Span *span, const TxSource *source,
-                      Channels *to) {
-  TxFixed rounding = tx_tap_rounding(tile->job->method, source->layout, tile->part.nearest);
+static void lerp_span(const TxCpuTile *tile, const Span *span, const TxSource *source, SourceAxes axes, Channels *to) {
   SpanTaps taps;
   _Alignas(32) uint8_t pixels[2][8 * TX_SPAN];
-  find_taps(span, source, rounding, rounding, tx_layout_bytes(source->layout), &taps);
+  find_taps(span, source, axes, tx_layout_bytes(source->layout), &taps);
   if (tile->part.nearest) {
     fetch_taps(source, &taps, 0, 0, 1, pixels[0]);
     unpack_pixels(source, pixels[0], to, TX_SPAN);
@@ -117,8 +102,8 @@ static void lerp_span(const TxCpuTile *tile, const Span *span, const TxSource *s
   Channels rows[2];
   for (int y = 0; y < 2; y++)
     fetch_pairs(source, &taps, 0, y, pixels[y]);
-  find_fractions(&span->positions.u, taps.x, across);
-  find_fractions(&span->positions.v, taps.y, down);
+  find_fractions(&span->positions.u, axes.x, across);
+  find_fractions(&span->positions.v, axes.y, down);
   for (int y = 0; y < 2; y++)
     lerp_pairs(source, pixels[y], across, &rows[y], TX_SPAN);
   lerp_rows(source, &rows[0], &rows[1], down, 1, to, TX_SPAN);
@@ -141,8 +126,8 @@ TX_INLINE void weigh_filter(TxFilter filter, TxFilterShape shape, const float *r
   }
 }
 
-static void weigh_taps(TxFilterShape shape, const Coordinates *from, SourceAxis axis,
-                       SpanWeights *to) {
+static void weigh_taps(const Coordinates *from, SourceAxis axis, SpanWeights *to) {
+  TxFilterShape shape = axis.shape;
   _Alignas(32) float fractions[TX_SPAN];
   find_fractions(from, axis, fractions);
   if (shape.filter == TX_FILTER_LINEAR)
@@ -191,25 +176,21 @@ TX_INLINE void sum_columns(TxLayout layout, const TxSource *source, const SpanTa
 }
 
 /* For a source whose filter is the same at every sample. */
-static void gather_span(const TxCpuTile *tile, const Span *span, const TxSource *source,
-                        Channels *restrict to) {
-  TxFilterShape across = tx_even_shape(tile->job, tile->part.reduction_u, source->x);
-  TxFilterShape down = tx_even_shape(tile->job, tile->part.reduction_v, source->y);
+static void gather_span(const Span *span, const TxSource *source, SourceAxes axes, Channels *restrict to) {
   SpanTaps taps;
   SpanWeights x_weights, y_weights;
-  find_taps(span, source, (1 - across.n_taps / 2) * TX_FIXED_ONE,
-            (1 - down.n_taps / 2) * TX_FIXED_ONE, tx_layout_bytes(source->layout), &taps);
-  weigh_taps(across, &span->positions.u, taps.x, &x_weights);
-  weigh_taps(down, &span->positions.v, taps.y, &y_weights);
+  find_taps(span, source, axes, tx_layout_bytes(source->layout), &taps);
+  weigh_taps(&span->positions.u, axes.x, &x_weights);
+  weigh_taps(&span->positions.v, axes.y, &y_weights);
 
   int channels = tx_layout_channels(source->layout);
   for (int c = 0; c < channels; c++)
     for (int i = 0; i < TX_SPAN; i++)
       to->of[c][i] = 0;
-  for (int x = 0; x < across.n_taps; x += 2) {
+  for (int x = 0; x < axes.x.shape.n_taps; x += 2) {
     ColumnSums sums;
     TX_WITH_LAYOUT(source->layout,
-                   sum_columns(LAYOUT, source, &taps, x, &y_weights, down.n_taps, &sums))
+                   sum_columns(LAYOUT, source, &taps, x, &y_weights, axes.y.shape.n_taps, &sums))
     for (int c = 0; c < channels; c++)
       for (int i = 0; i < TX_SPAN; i++)
         to->of[c][i] = fmaf(x_weights.of[x + 1][i], sums.of[c][1][i],
@@ -232,16 +213,15 @@ static void mix_span(const TxCpuTile *tile, const Span *span) {
     if (!tx_mixes_source(&tile->mix, s))
       continue;
     if (job->method == TX_METHOD_WIDE)
-      gather_span(tile, span, &job->sources[s], &channels[s]);
+      gather_span(span, &job->sources[s], span->axes[s], &channels[s]);
     else
-      lerp_span(tile, span, &job->sources[s], &channels[s]);
+      lerp_span(tile, span, &job->sources[s], span->axes[s], &channels[s]);
     add_channels(&terms, &tile->mix, &job->sources[s], &channels[s]);
   }
   mix_and_store(tile, &terms, span->x, span->y, span->count);
 }
 
 static void filter_span(const TxCpuTile *tile, const Span *span) {
-  prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
   if (!tx_stays_whole(tile->job, tile->part_index))
     mix_span(tile, span);
   else

@@ -22,6 +22,11 @@ typedef struct TxPicker {
   _Alignas(32) int8_t shuffles[TX_PICK_WINDOWS][TX_PICK_BYTES];
 } TxPicker;
 
+typedef struct TxRows {
+  uint8_t *first;
+  ptrdiff_t pitch;
+} TxRows;
+
 /* A filter at one sample. */
 typedef struct TxTap {
   int index;
@@ -40,9 +45,10 @@ static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights
 /* Copies `count` pixels, 1 or 2, from each of a span's offsets, and pads them. */
 static void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, int count, uint8_t *to);
 
-/* tx_blend_bytes() on the quads at a span's offsets, giving padded pixels. */
-static void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint16_t *across,
-                        const uint16_t *down, uint8_t *to);
+/* tx_blend_bytes() on the quads at a span's offsets, giving padded pixels. A weight is the low
+ * byte of its word. */
+static void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint32_t *across,
+                        const uint32_t *down, uint8_t *to);
 
 /* Weighs and adds the taps' columns, each of which is TX_LANES floats for each channel. */
 static void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int channels,
@@ -51,8 +57,8 @@ static void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int c
 /* Drops the fourth byte of n pixels. */
 static void pack_triples(const uint8_t *from, uint8_t *to, int n);
 
-/* Pixel (x, y) of `from`, which has the size, becomes pixel (y, x) of `to`. */
-static void transpose(TxPlane from, const TxTarget *to, int bytes);
+/* Pixel (x, y) of `from`, which has that size, becomes pixel (y, x) of `to`. */
+static void transpose(TxRows from, int width, int height, int bytes, TxRows to);
 
 /* Rows are worked on in pieces too short for the processor to see them coming. Any address will
  * do. */
@@ -96,9 +102,13 @@ static inline void plain_pack_triples(const uint8_t *restrict from, uint8_t *res
       to[3 * i + c] = from[4 * i + c];
 }
 
-/* Transposes the pixels from (left, top) on. */
-TX_INLINE void plain_transpose(TxPlane from, TxTarget to, int bytes, int left, int top) {
-  for (int x = left; x < from.width; x++)
-    for (int y = top; y < from.height; y++)
-      memcpy(tx_target_sample(&to, y, x), tx_plane_pixel(from, x, y, bytes), bytes);
+TX_INLINE TxRows rows_from(TxRows rows, int x, int y, int bytes) {
+  return (TxRows){rows.first + y * rows.pitch + (ptrdiff_t)x * bytes, rows.pitch};
+}
+
+/* `step` is the bytes from one pixel of `to` to the next. */
+TX_INLINE void plain_transpose(TxRows from, int width, int height, int bytes, TxRows to, int step) {
+  for (int x = 0; x < width; x++)
+    for (int y = 0; y < height; y++)
+      memcpy(rows_from(to, y, x, step).first, rows_from(from, x, y, bytes).first, bytes);
 }

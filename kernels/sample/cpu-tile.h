@@ -10,7 +10,7 @@
 
 /* The most samples in a run of floats, and the most bytes in a run of pixels. */
 #define TX_RUN 512
-#define TX_RUN_BYTES (4 * TX_RUN)
+#define TX_RUN_BYTES 8192
 #define TX_SPAN TX_CELL
 #define TX_CACHE_LINE 64
 

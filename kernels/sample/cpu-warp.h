@@ -12,17 +12,15 @@ typedef struct Interior {
 } Interior;
 
 /* Empty where a span's filters do not apply. */
-static Interior find_interior(const TxCpuTile *tile) {
+static Interior find_interior(const TxCpuTile *tile, const SourceAxes *axes) {
   const TxSampleJob *job = tile->job;
   int margin = 1;
   for (int s = 0; s < job->n_sources; s++) {
     const TxSource *source = &job->sources[s];
     if (!tx_mixes_source(&tile->mix, s))
       continue;
-    int n_taps = 2, sub = source->x.sub | source->y.sub;
-    if (job->method == TX_METHOD_WIDE)
-      n_taps = tx_max(tx_even_shape(job, tile->part.reduction_u, source->x).n_taps,
-                      tx_even_shape(job, tile->part.reduction_v, source->y).n_taps);
+    int n_taps = tx_max(axes[s].x.shape.n_taps, axes[s].y.shape.n_taps);
+    int sub = source->x.sub | source->y.sub;
     if (n_taps > MAX_SPAN_TAPS || (job->antialias && tx_is_curved(job)) ||
         source->plane.pitch * source->plane.height > UINT32_MAX)
       return (Interior){0};
@@ -33,13 +31,18 @@ static Interior find_interior(const TxCpuTile *tile) {
                     (uint32_t)tx_max(job->picture.height - 2 * margin, 0) << COARSE_BITS};
 }
 
-TX_INLINE bool is_all_within(const Coordinates *axis, int32_t first, uint32_t size) {
-  uint32_t furthest = 0;
-  for (int i = 0; i < TX_SPAN; i++) {
-    uint32_t distance = (uint32_t)axis->coarse[i] - first;
-    furthest = distance > furthest ? distance : furthest;
-  }
-  return furthest < size;
+TX_INLINE bool is_outer(Interior interior, const Positions *positions, int i) {
+  return ((uint32_t)positions->u.coarse[i] - interior.first >= interior.width) |
+         ((uint32_t)positions->v.coarse[i] - interior.first >= interior.height);
+}
+
+TX_INLINE bool is_all_inner(const TxSampleJob *job, Interior interior, const Positions *positions) {
+  if (!tx_is_curved(job))
+    return !is_outer(interior, positions, 0) && !is_outer(interior, positions, TX_SPAN - 1);
+  int any = 0;
+  for (int i = 0; i < TX_SPAN; i++)
+    any |= is_outer(interior, positions, i);
+  return !any;
 }
 
 /* Whether every sample is so far outside that it is the border and nothing else. */
@@ -83,8 +86,7 @@ static int set_outer_aside(Interior interior, Positions *restrict positions,
   int count = 0;
   for (int i = 0; i < TX_SPAN; i++) {
     int32_t u = positions->u.coarse[i], v = positions->v.coarse[i];
-    outer[i] = ((uint32_t)u - interior.first >= interior.width) |
-               ((uint32_t)v - interior.first >= interior.height);
+    outer[i] = is_outer(interior, positions, i);
     positions->u.coarse[i] = outer[i] ? interior.first : u;
     positions->v.coarse[i] = outer[i] ? interior.first : v;
     count += outer[i];
@@ -117,8 +119,7 @@ static void sample_far_span(const TxCpuTile *tile, const Cell *cell, int y) {
 static void sample_span(const TxCpuTile *tile, const Cell *cell, Interior interior, Span *span) {
   if (!locate_span(tile, cell, tile->y + span->y, &span->positions))
     sample_far_span(tile, cell, tile->y + span->y);
-  else if (is_all_within(&span->positions.u, interior.first, interior.width) &&
-           is_all_within(&span->positions.v, interior.first, interior.height))
+  else if (is_all_inner(tile->job, interior, &span->positions))
     filter_span(tile, span);
   else if (is_all_border(tile->job, span))
     fill_border(tile, span->x, span->y, span->x + span->count, span->y + 1);
@@ -126,16 +127,78 @@ static void sample_span(const TxCpuTile *tile, const Cell *cell, Interior interi
     sample_edge_span(tile, cell, interior, span);
 }
 
+/* The rows of a source that the next cell is likely to read, to be prefetched a few at a time. */
+typedef struct Footprint {
+  uintptr_t next;
+  size_t pitch;
+  int bytes, rows_left, rows_at_once;
+} Footprint;
+
+/* Judges by the cell's corners. Empty where they lie far apart. */
+static void find_footprints(const TxCpuTile *tile, int x, int y, Footprint *footprints) {
+  const TxSampleJob *job = tile->job;
+  const TxPatch none = {.fits = false};
+  int left = INT32_MAX, top = INT32_MAX, right = 0, bottom = 0;
+  for (int corner = 0; corner < 4; corner++) {
+    TxPosition at = tx_locate(job, &tile->part, &none, x + corner % 2 * (TX_CELL - 1),
+                              tx_min(y + corner / 2 * TX_CELL, tile->part.height - 1), 0, 0);
+    if (!tx_is_somewhere(at))
+      continue;
+    tx_settle_axis(&at.u, job->picture.width, job->picture.address_x, 0);
+    tx_settle_axis(&at.v, job->picture.height, job->picture.address_y, 0);
+    int u = tx_clamp(tx_whole(at.u), 0, job->picture.width);
+    int v = tx_clamp(tx_whole(at.v), 0, job->picture.height);
+    left = tx_min(left, u);
+    right = tx_max(right, u);
+    top = tx_min(top, v);
+    bottom = tx_max(bottom, v);
+  }
+  for (int s = 0; s < job->n_sources; s++) {
+    const TxSource *source = &job->sources[s];
+    Footprint *footprint = &footprints[s];
+    *footprint = (Footprint){0};
+    if (!tx_mixes_source(&tile->mix, s) || left >= right || tx_max(right - left, bottom - top) > 5 * TX_CELL)
+      continue;
+    int bytes = tx_layout_bytes(source->layout);
+    footprint->pitch = source->plane.pitch;
+    footprint->next = (uintptr_t)source->plane.data + (top >> source->y.sub) * footprint->pitch +
+                      (size_t)(left >> source->x.sub) * bytes;
+    footprint->bytes = ((right - left) >> source->x.sub) * bytes + TX_CACHE_LINE;
+    footprint->rows_left = ((bottom - top) >> source->y.sub) + 2;
+    footprint->rows_at_once = tx_div_up(footprint->rows_left, tile->height);
+  }
+}
+
+TX_INLINE void prefetch_footprint(Footprint *footprint) {
+  for (int n = tx_min(footprint->rows_at_once, footprint->rows_left); n > 0; n--) {
+    prefetch(footprint->next, footprint->bytes);
+    footprint->next += footprint->pitch;
+    footprint->rows_left--;
+  }
+}
+
 static bool warp_tile(const TxCpuTile *tile) {
-  Interior interior = find_interior(tile);
+  const TxSampleJob *job = tile->job;
+  SourceAxes axes[TX_MAX_PLANES];
+  for (int s = 0; s < job->n_sources; s++) {
+    const TxSource *source = &job->sources[s];
+    axes[s].x = source_axis(tile, source->layout, source->x, tile->part.reduction_u);
+    axes[s].y = source_axis(tile, source->layout, source->y, tile->part.reduction_v);
+  }
+  Interior interior = find_interior(tile, axes);
   Cell cell;
-  Span span = {0};
+  Span span = {.axes = axes};
   plan_strides(&tile->part, &cell);
   for (span.x = 0; span.x < tile->width; span.x += TX_SPAN) {
+    Footprint footprints[TX_MAX_PLANES];
+    find_footprints(tile, tile->x + span.x + TX_SPAN, tile->y, footprints);
     enter_cell(tile, tile->x + span.x, tile->y, &cell);
     span.count = cell.count;
-    for (span.y = 0; span.y < tile->height; span.y++)
+    for (span.y = 0; span.y < tile->height; span.y++) {
+      for (int s = 0; s < job->n_sources; s++)
+        prefetch_footprint(&footprints[s]);
       sample_span(tile, &cell, interior, &span);
+    }
   }
   return true;
 }
