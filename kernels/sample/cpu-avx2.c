@@ -161,11 +161,13 @@ TX_INLINE __m256i load_weights(const uint32_t *words, int channels, int shift) {
     return _mm256_slli_epi16(_mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0)), shift);
   }
   /* The byte of each channel's sample; beside it, an index that gives 0. */
-  __m256i index = channels == 2 ? _mm256_setr_epi16(0, 0, 4, 4, 8, 8, 12, 12, 0, 0, 4, 4, 8, 8, 12, 12)
-                                : _mm256_setr_epi16(0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
+  __m256i index = channels == 2
+                      ? _mm256_setr_epi16(0, 0, 4, 4, 8, 8, 12, 12, 0, 0, 4, 4, 8, 8, 12, 12)
+                      : _mm256_setr_epi16(0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
   __m256i order = _mm256_slli_epi16(index, shift) | _mm256_set1_epi16(shift ? 0x00ff : ~0x00ff);
-  __m256i samples = channels == 2 ? load(words)
-                                  : _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)words));
+  __m256i samples = channels == 2
+                        ? load(words)
+                        : _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)words));
   return _mm256_shuffle_epi8(samples, order);
 }
 
@@ -191,10 +193,26 @@ TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, con
   for (int i = 0; i < TX_SPAN / n; i += 2) {
     __m256i words[2];
     for (int k = 0; k < 2; k++)
-      words[k] = blend_down(sums[i + k][0], sums[i + k][1], load_weights(down + (i + k) * n, channels, 8));
+      words[k] =
+          blend_down(sums[i + k][0], sums[i + k][1], load_weights(down + (i + k) * n, channels, 8));
     __m256i packed = _mm256_packus_epi16(words[0], words[1]);
     store(to + 16 * i, _mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0)));
   }
+}
+
+TX_INLINE int add_byte_rows(const uint8_t *const *rows, const float *weights, int n_rows,
+                            bool starts, float *sums, int n) {
+  ptrdiff_t i = 0;
+  for (; i + 8 <= n; i += 8) {
+    __m256 sum = starts ? _mm256_setzero_ps() : _mm256_load_ps(sums + i);
+    for (int j = 0; j < n_rows; j++) {
+      __m256 values =
+          _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(rows[j] + i))));
+      sum = _mm256_fmadd_ps(_mm256_set1_ps(weights[j]), values, sum);
+    }
+    _mm256_store_ps(sums + i, sum);
+  }
+  return (int)i;
 }
 
 TX_INLINE void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int channels,

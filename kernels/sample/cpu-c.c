@@ -35,6 +35,11 @@ TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, con
   blend_rows(sums[0], sums[1], weights, 1, padded, to, TX_SPAN);
 }
 
+TX_INLINE int add_byte_rows(const uint8_t *const *rows, const float *weights, int n_rows,
+                            bool starts, float *sums, int n) {
+  return 0;
+}
+
 TX_INLINE void sum_lanes(const float *restrict columns, const TxTap *taps, int n_taps, int channels,
                          float *restrict sums) {
   const int n = channels * TX_LANES;

@@ -13,13 +13,14 @@ static bool find_stretch(TxFixed start, TxFixed step, int count, TxSiting siting
                          int n_samples, Stretch *stretch) {
   stretch->first = tx_whole(tx_source_coordinate(start, siting, TX_FIXED_HALF));
   stretch->step = step < 0 ? -1 : 1;
-  return step == stretch->step * (TX_FIXED_ONE << siting.sub) &&
-         tx_is_within(start, n_pixels, 0) && tx_is_within(start + step * (count - 1), n_pixels, 0) &&
+  return step == stretch->step * (TX_FIXED_ONE << siting.sub) && tx_is_within(start, n_pixels, 0) &&
+         tx_is_within(start + step * (count - 1), n_pixels, 0) &&
          (unsigned)stretch->first < (unsigned)n_samples &&
          (unsigned)(stretch->first + stretch->step * (count - 1)) < (unsigned)n_samples;
 }
 
-TX_INLINE void reverse_pixels(const uint8_t *restrict last, uint8_t *restrict to, int bytes, int n) {
+TX_INLINE void reverse_pixels(const uint8_t *restrict last, uint8_t *restrict to, int bytes,
+                              int n) {
   for (ptrdiff_t i = 0; i < n; i++)
     memcpy(to + i * bytes, last - i * bytes, bytes);
 }
@@ -55,10 +56,12 @@ static bool try_copy(const TxCpuTile *tile, bool turned) {
   TxPosition corner = tx_affine_position(part, tile->x, tile->y);
   Stretch x, y;
   if (tile->job->method != TX_METHOD_DIRECT || !part->nearest ||
-      !find_stretch(corner.u, turned ? part->u.per_y : part->u.per_x, turned ? tile->height : tile->width,
-                    source->x, picture->width, source->plane.width, &x) ||
-      !find_stretch(corner.v, turned ? part->v.per_x : part->v.per_y, turned ? tile->width : tile->height,
-                    source->y, picture->height, source->plane.height, &y))
+      !find_stretch(corner.u, turned ? part->u.per_y : part->u.per_x,
+                    turned ? tile->height : tile->width, source->x, picture->width,
+                    source->plane.width, &x) ||
+      !find_stretch(corner.v, turned ? part->v.per_x : part->v.per_y,
+                    turned ? tile->width : tile->height, source->y, picture->height,
+                    source->plane.height, &y))
     return false;
   if (turned)
     copy_columns(tile, source, x, y);

@@ -6,13 +6,16 @@
 #define MAX_TERMS (TX_MAX_COLUMNS + TX_MAX_PLANES)
 #define FUSED_TERMS 3 /* as many as a colour matrix has in a row */
 
+/* Arrays a power of two apart would crowd into the same sets of the cache. */
+#define RUN_PITCH (TX_RUN + TX_SPAN + 16)
+
 typedef struct Channels {
-  _Alignas(32) float of[4][TX_RUN];
+  _Alignas(32) float of[4][RUN_PITCH];
 } Channels;
 
 /* A run's words for each target. */
 typedef struct Words {
-  _Alignas(32) uint32_t of[TX_MAX_PLANES][TX_RUN];
+  _Alignas(32) uint32_t of[TX_MAX_PLANES][RUN_PITCH];
 } Words;
 
 /* What adds up to each slot, in order. */
@@ -51,22 +54,25 @@ TX_INLINE float joint_miss(float x, float y) {
   return fmaf(-x, y, x + y);
 }
 
-/* Makes the bits of slot k from n_terms terms, and joins them to the words or starts those. */
+/* Adds the bits of slot k, made of n_terms terms, to the words, or to `start` if it is given. */
 TX_INLINE void mix_terms(const TxMix *mix, int k, float bias, const float *gain,
-                         const float *const *values, int n_terms, bool joins,
+                         const float *const *values, int n_terms, const uint32_t *start,
                          uint32_t *restrict words, int n) {
-  int32_t max = (int32_t)mix->max[k], shift = mix->shift[k];
+  /* Rounding before clamping gives the same, and integers clamp faster. */
+  const float rounder = 1.5f * TX_INTEGER_BIAS;
+  int32_t zero = (int32_t)tx_bits_from_float(rounder), max = zero + (int32_t)mix->max[k];
+  int shift = mix->shift[k];
   for (int i = 0; i < n; i++) {
     float value = bias;
     for (int t = 0; t < n_terms; t++)
       value = fmaf(gain[t], values[t][i], value);
-    /* Rounding before clamping gives the same, and integers clamp faster. */
-    int32_t code = (int32_t)(tx_bits_from_float(value + 1.5f * TX_INTEGER_BIAS) - 0x4b400000u);
-    words[i] = (joins ? words[i] : 0) | tx_rotate_left((uint32_t)tx_clamp(code, 0, max), shift);
+    int32_t code = tx_clamp((int32_t)tx_bits_from_float(value + rounder), zero, max) - zero;
+    words[i] = (start ? *start : words[i]) | tx_rotate_left((uint32_t)code, shift);
   }
 }
 
-static void mix_slot(const TxMix *mix, Terms *terms, int k, bool joins, uint32_t *words, int n) {
+TX_INLINE void mix_slot(const TxMix *mix, Terms *terms, int k, const uint32_t *start,
+                        uint32_t *words, int n) {
   float bias = mix->bias[k], *gain = terms->gain[k], sums[TX_RUN];
   const float **values = terms->values[k];
   int n_terms = terms->count[k];
@@ -77,20 +83,27 @@ static void mix_slot(const TxMix *mix, Terms *terms, int k, bool joins, uint32_t
     values[1] = sums;
   }
   if (n_terms == 0)
-    mix_terms(mix, k, bias, gain, values, 0, joins, words, n);
+    mix_terms(mix, k, bias, gain, values, 0, start, words, n);
   else if (n_terms == 1)
-    mix_terms(mix, k, bias, gain, values, 1, joins, words, n);
+    mix_terms(mix, k, bias, gain, values, 1, start, words, n);
   else if (n_terms == 2)
-    mix_terms(mix, k, bias, gain, values, 2, joins, words, n);
+    mix_terms(mix, k, bias, gain, values, 2, start, words, n);
   else
-    mix_terms(mix, k, bias, gain, values, FUSED_TERMS, joins, words, n);
+    mix_terms(mix, k, bias, gain, values, FUSED_TERMS, start, words, n);
 }
 
 /* Uses the terms up. */
 static void mix_run(const TxMix *mix, Terms *terms, Words *words, int n) {
   bool shared = mix->n_targets == 1;
-  for (int k = 0; k < 4 && mix->max[k] > 0; k++)
-    mix_slot(mix, terms, k, shared && k > 0, words->of[shared ? 0 : k], n);
+  TxSlots biases = tx_slots(mix->bias);
+  uint32_t constant = 0; /* an opaque alpha, mostly */
+  for (int k = 1; shared && k < 4; k++)
+    constant |= terms->count[k] == 0 ? tx_mix_bits(mix, &biases, k) : 0;
+  for (int k = 0; k < mix->n_targets; k++)
+    mix_slot(mix, terms, k, &constant, words->of[k], n);
+  for (int k = 1; shared && k < 4; k++)
+    if (terms->count[k] > 0)
+      mix_slot(mix, terms, k, NULL, words->of[0], n);
 }
 
 static uint32_t target_word(const TxMix *mix, const TxSlots *slots, int target) {

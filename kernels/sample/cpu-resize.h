@@ -2,8 +2,6 @@
  * found once, and each row of a source is filtered across once. */
 #pragma once
 
-#include <stdlib.h>
-
 #include "kernels/sample/cpu-blend.h"
 
 #define NO_ROW (-2)
@@ -221,8 +219,8 @@ static void mix_row(const TxCpuTile *tile, Reader *readers, int y) {
 }
 
 static bool resize_tile(const TxCpuTile *tile) {
-  size_t n_readers = (size_t)tx_max(__builtin_popcount(tile->mix.sources), 1);
-  Reader *readers = aligned_alloc(_Alignof(Reader), n_readers * sizeof *readers);
+  int n_readers = __builtin_popcount(tile->mix.sources);
+  Reader *readers = tx_cpu_scratch_take(tile->scratch, tx_max(n_readers, 1) * sizeof *readers);
   if (!readers)
     return false;
   for (int s = 0, r = 0; s < tile->job->n_sources; s++)
@@ -232,7 +230,7 @@ static bool resize_tile(const TxCpuTile *tile) {
   for (int y = 0; y < tile->height; y++) {
     if (y + ROWS_AHEAD < tile->height) {
       prefetch_targets(tile, 0, y + ROWS_AHEAD, tile->width);
-      for (int r = 0; r < __builtin_popcount(tile->mix.sources); r++)
+      for (int r = 0; r < n_readers; r++)
         prefetch_rows(&readers[r], y + ROWS_AHEAD);
     }
     if (!tx_stays_whole(tile->job, tile->part_index))
@@ -242,6 +240,5 @@ static bool resize_tile(const TxCpuTile *tile) {
     else
       blend_row(readers, y);
   }
-  free(readers);
   return true;
 }

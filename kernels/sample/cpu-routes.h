@@ -59,7 +59,7 @@ static bool turned_tile(const TxCpuTile *tile) {
   int bytes = tile->mix.bytes;
   size_t pitch = TX_CACHE_LINE * (size_t)(tx_div_up(upright.width * bytes, TX_CACHE_LINE) | 1);
   size_t plane_size = pitch * upright.height;
-  uint8_t *scratch = aligned_alloc(TX_CACHE_LINE, plane_size * tile->mix.n_targets);
+  uint8_t *scratch = tx_cpu_scratch_take(tile->scratch, plane_size * tile->mix.n_targets);
   if (!scratch)
     return false;
   for (int t = 0; t < tile->mix.n_targets; t++)
@@ -74,6 +74,5 @@ static bool turned_tile(const TxCpuTile *tile) {
     else
       plain_transpose(from, upright.width, upright.height, 1, to, target->step);
   }
-  free(scratch);
   return done;
 }

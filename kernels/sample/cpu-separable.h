@@ -20,6 +20,7 @@ typedef struct Filter {
   float row_scale[TX_LANES], row_miss[TX_LANES];
   int first;      /* the first column of the source that is read */
   int n_values;   /* the channels of all those that are */
+  int pitch;      /* the floats from one row to the next */
   float *rows;    /* the sums down: TX_LANES rows of n_values */
   float *columns; /* the same, transposed */
 } Filter;
@@ -40,11 +41,11 @@ static TxNorm plan_taps(TxFilterShape shape, TxFixed coordinate, TxSiting siting
 static bool open_filter(Filter *filter, const TxCpuTile *tile, const TxSource *source) {
   const TxSampleJob *job = tile->job;
   filter->source = source;
-  filter->across = tx_even_shape(job, tile->part.reduction_u, source->x);
-  filter->down = tx_even_shape(job, tile->part.reduction_v, source->y);
+  filter->across = tx_widened_shape(job, tile->part.reduction_u, source->x);
+  filter->down = tx_widened_shape(job, tile->part.reduction_v, source->y);
   size_t n_taps = (size_t)filter->across.n_taps * tile->width;
-  filter->rows = NULL;
-  filter->column_taps = calloc(n_taps + filter->down.n_taps, sizeof(TxTap));
+  filter->column_taps =
+      tx_cpu_scratch_take(tile->scratch, (n_taps + filter->down.n_taps) * sizeof(TxTap));
   if (!filter->column_taps)
     return false;
   filter->row_taps = filter->column_taps + n_taps;
@@ -63,18 +64,14 @@ static bool open_filter(Filter *filter, const TxCpuTile *tile, const TxSource *s
   filter->first = first;
   filter->n_values = (last + 1 - first) * tx_layout_channels(source->layout);
 
-  size_t n_floats = (size_t)TX_LANES * filter->n_values;
-  filter->rows = aligned_alloc(sizeof(float) * TX_LANES, 2 * n_floats * sizeof(float));
+  filter->pitch = tx_div_up(filter->n_values, TX_LANES) * TX_LANES;
+  size_t n_floats = (size_t)TX_LANES * filter->pitch;
+  filter->rows = tx_cpu_scratch_take(tile->scratch, 2 * n_floats * sizeof(float));
   if (!filter->rows)
     return false;
   filter->columns = filter->rows + n_floats;
   memset(filter->rows, 0, n_floats * sizeof(float));
   return true;
-}
-
-static void close_filter(Filter *filter) {
-  free(filter->column_taps);
-  free(filter->rows);
 }
 
 /* Adds n_taps rows to the sums, or starts those. A row is read as n words of `layout`. */
@@ -89,7 +86,8 @@ TX_INLINE void add_rows(TxLayout layout, const Filter *filter, const TxTap *taps
     rows[j] = tx_source_pixel(source->layout, source, filter->first, taps[j].index);
     weights[j] = taps[j].weight;
   }
-  for (ptrdiff_t i = 0; i < n; i++) {
+  ptrdiff_t i = layout == TX_LAYOUT_8X1 ? add_byte_rows(rows, weights, n_taps, starts, sums, n) : 0;
+  for (; i < n; i++) {
     for (int c = 0; c < channels; c++) {
       float sum = starts ? 0 : sums[i * channels + c];
       for (int j = 0; j < n_taps; j++)
@@ -115,7 +113,7 @@ static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_ro
                             source->plane.height, tile->job->picture.address_y, filter->row_taps);
     filter->row_scale[lane] = norm.scale;
     filter->row_miss[lane] = norm.miss;
-    float *sums = filter->rows + (size_t)lane * filter->n_values;
+    float *sums = filter->rows + (size_t)lane * filter->pitch;
     if (tx_layout_is_8bit(source->layout))
       sum_rows(TX_LAYOUT_8X1, filter, sums);
     else if (tx_layout_is_16bit(source->layout))
@@ -125,7 +123,7 @@ static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_ro
   }
   for (int lane = n_rows; lane < TX_LANES; lane++)
     filter->row_scale[lane] = filter->row_miss[lane] = 0;
-  TxRows rows = {(uint8_t *)filter->rows, (ptrdiff_t)sizeof(float) * filter->n_values};
+  TxRows rows = {(uint8_t *)filter->rows, (ptrdiff_t)sizeof(float) * filter->pitch};
   TxRows columns = {(uint8_t *)filter->columns, sizeof(float) * TX_LANES};
   transpose(rows, filter->n_values, TX_LANES, sizeof(float), columns);
 }
@@ -133,14 +131,17 @@ static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_ro
 TX_INLINE void filter_across(Filter *restrict filter, int channels, int left, int n_columns) {
   int n_taps = filter->across.n_taps;
   const TxTap *taps = filter->column_taps + (size_t)left * n_taps;
-  for (int x = 0; x < n_columns; x++, taps += n_taps) {
+  const float *columns = filter->columns;
+  float row_scale[TX_LANES];
+  memcpy(row_scale, filter->row_scale, sizeof row_scale);
+  for (ptrdiff_t x = 0; x < n_columns; x++, taps += n_taps) {
     float sums[4 * TX_LANES];
-    sum_lanes(filter->columns, taps, n_taps, channels, sums);
+    sum_lanes(columns, taps, n_taps, channels, sums);
     float scale = filter->column_norms[left + x].scale;
     for (int c = 0; c < channels; c++)
       for (int lane = 0; lane < TX_LANES; lane++)
         filter->filtered.of[c][x * TX_LANES + lane] =
-            sums[c * TX_LANES + lane] * (scale * filter->row_scale[lane]);
+            sums[c * TX_LANES + lane] * (scale * row_scale[lane]);
   }
 }
 
@@ -177,6 +178,8 @@ static void filter_band(const TxCpuTile *tile, Filter *filters, int n_filters, i
     filter_down(&filters[f], tile, top, n_rows);
   for (int left = 0; left < tile->width; left += GROUP) {
     int n_columns = tx_min(GROUP, tile->width - left);
+    for (int y = 0; y < n_rows; y++)
+      prefetch_targets(tile, left, top + TX_LANES + y, n_columns);
     Terms terms;
     clear_terms(&terms);
     for (int f = 0; f < n_filters; f++)
@@ -186,16 +189,16 @@ static void filter_band(const TxCpuTile *tile, Filter *filters, int n_filters, i
 }
 
 static bool separable_tile(const TxCpuTile *tile) {
-  Filter *filters = aligned_alloc(_Alignof(Filter), tile->job->n_sources * sizeof *filters);
-  bool ready = filters != NULL;
+  const TxSampleJob *job = tile->job;
+  Filter *filters = tx_cpu_scratch_take(tile->scratch, job->n_sources * sizeof *filters);
+  if (!filters)
+    return false;
   int n_filters = 0;
-  for (int s = 0; ready && s < tile->job->n_sources; s++)
-    if (tx_mixes_source(&tile->mix, s))
-      ready = open_filter(&filters[n_filters++], tile, &tile->job->sources[s]);
-  for (int top = 0; ready && top < tile->height; top += TX_LANES)
+  for (int s = 0; s < job->n_sources; s++)
+    if (tx_mixes_source(&tile->mix, s) &&
+        !open_filter(&filters[n_filters++], tile, &job->sources[s]))
+      return false;
+  for (int top = 0; top < tile->height; top += TX_LANES)
     filter_band(tile, filters, n_filters, top);
-  for (int f = 0; f < n_filters; f++)
-    close_filter(&filters[f]);
-  free(filters);
-  return ready;
+  return true;
 }

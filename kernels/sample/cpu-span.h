@@ -4,23 +4,36 @@
 #include "kernels/sample/cpu-blend.h"
 #include "kernels/sample/cpu-locate.h"
 
-#define MAX_SPAN_TAPS 32 /* on an axis */
+#define MAX_SPAN_TAPS 64 /* on an axis */
 
 /* tx_source_coordinate() on the coarse part, as an addition and a shift. */
 typedef struct SourceAxis {
   int32_t offset;
   int sub;
-  TxFilterShape shape; /* if the method is wide */
+  int n_taps; /* the most that any sample has */
 } SourceAxis;
 
 typedef struct SourceAxes {
   SourceAxis x, y;
 } SourceAxes;
 
+/* Where a span's filters need no addressing: the coarse coordinates from `first` on, up to `width`
+ * and `height` further. */
+typedef struct Interior {
+  int32_t first;
+  uint32_t width, height;
+} Interior;
+
+typedef struct SpanFilters {
+  Reductions reductions;
+  SourceAxes axes[TX_MAX_PLANES];
+  Interior interior;
+} SpanFilters;
+
 typedef struct Span {
   Positions positions;
-  int x, y, count;        /* in the tile */
-  const SourceAxes *axes; /* of each source */
+  int x, y, count; /* in the tile */
+  const SpanFilters *filters;
 } Span;
 
 typedef struct SpanTaps {
@@ -29,14 +42,36 @@ typedef struct SpanTaps {
 } SpanTaps;
 
 static SourceAxis source_axis(const TxCpuTile *tile, TxLayout layout, TxSiting siting,
-                              float reduction) {
-  TxFilterShape shape = {.n_taps = 2};
-  if (tile->job->method == TX_METHOD_WIDE)
-    shape = tx_even_shape(tile->job, reduction, siting);
-  TxFixed to_first_tap = tx_tap_rounding(tile->job->method, layout, tile->part.nearest) -
-                         (shape.n_taps / 2 - 1) * TX_FIXED_ONE;
-  TxFixed offset = tx_source_coordinate(0, siting, 0) + to_first_tap;
-  return (SourceAxis){(int32_t)(offset >> (FINE_BITS - siting.sub)), siting.sub, shape};
+                              const float *reductions) {
+  const TxSampleJob *job = tile->job;
+  float most = 1;
+  for (int i = 0; i < TX_SPAN; i++)
+    most = reductions[i] < most ? most : reductions[i];
+  int n_taps = job->method == TX_METHOD_WIDE ? tx_widened_shape(job, most, siting).n_taps : 2;
+  TxFixed offset = tx_source_coordinate(0, siting, 0) +
+                   tx_tap_rounding(job->method, layout, tile->part.nearest) -
+                   (n_taps / 2 - 1) * TX_FIXED_ONE;
+  return (SourceAxis){(int32_t)(offset >> (FINE_BITS - siting.sub)), siting.sub, n_taps};
+}
+
+/* Completes the filters from their reductions. The interior is empty if they are too wide. */
+static void plan_filters(const TxCpuTile *tile, SpanFilters *filters) {
+  const TxSampleJob *job = tile->job;
+  int margin = 1;
+  for (int s = 0; s < job->n_sources; s++) {
+    const TxSource *source = &job->sources[s];
+    if (!tx_mixes_source(&tile->mix, s))
+      continue;
+    SourceAxes *axes = &filters->axes[s];
+    axes->x = source_axis(tile, source->layout, source->x, filters->reductions.u);
+    axes->y = source_axis(tile, source->layout, source->y, filters->reductions.v);
+    int n_taps = tx_max(axes->x.n_taps, axes->y.n_taps), sub = source->x.sub | source->y.sub;
+    bool fits = n_taps <= MAX_SPAN_TAPS && source->plane.pitch * source->plane.height <= UINT32_MAX;
+    margin = tx_max(margin, fits ? (n_taps / 2 << sub) + sub : TX_MAX_SIDE);
+  }
+  filters->interior = (Interior){
+      margin << COARSE_BITS, (uint32_t)tx_max(job->picture.width - 2 * margin, 0) << COARSE_BITS,
+      (uint32_t)tx_max(job->picture.height - 2 * margin, 0) << COARSE_BITS};
 }
 
 TX_INLINE void find_fractions(const Coordinates *restrict from, SourceAxis axis,
@@ -60,7 +95,7 @@ TX_INLINE void find_taps(const Span *restrict span, const TxSource *source, Sour
 TX_INLINE void direct_span(const TxCpuTile *tile, const Span *span, int bytes) {
   const TxSource *source = &tile->job->sources[tile->part_index];
   SpanTaps taps;
-  find_taps(span, source, span->axes[tile->part_index], bytes, &taps);
+  find_taps(span, source, span->filters->axes[tile->part_index], bytes, &taps);
 
   _Alignas(32) uint8_t spare[4 * TX_SPAN];
   uint8_t *to = tx_target_sample(tile->targets, span->x, span->y);
@@ -71,10 +106,12 @@ TX_INLINE void direct_span(const TxCpuTile *tile, const Span *span, int bytes) {
   } else {
     blend_quads(source->plane, taps.offsets, bytes, taps.x, taps.y, padded);
   }
-  if (bytes == 3)
+  if (bytes == 3) {
+    prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
     pack_triples(spare, to, span->count);
-  else if (padded == spare)
+  } else if (padded == spare) {
     memcpy(to, spare, (size_t)span->count * bytes);
+  }
 }
 
 /* `count` pixels from tap (x, y) of each sample. */
@@ -88,7 +125,8 @@ static void fetch_pairs(const TxSource *source, const SpanTaps *taps, int x, int
   fetch_taps(source, taps, x, y, 2, to);
 }
 
-static void lerp_span(const TxCpuTile *tile, const Span *span, const TxSource *source, SourceAxes axes, Channels *to) {
+static void lerp_span(const TxCpuTile *tile, const Span *span, const TxSource *source,
+                      SourceAxes axes, Channels *to) {
   SpanTaps taps;
   _Alignas(32) uint8_t pixels[2][8 * TX_SPAN];
   find_taps(span, source, axes, tx_layout_bytes(source->layout), &taps);
@@ -114,28 +152,40 @@ typedef struct SpanWeights {
   float sum[TX_SPAN];
 } SpanWeights;
 
-TX_INLINE void weigh_filter(TxFilter filter, TxFilterShape shape, const float *restrict fractions,
-                            SpanWeights *restrict to) {
-  shape.filter = filter;
-  memset(to->sum, 0, sizeof to->sum);
-  for (int tap = 0; tap < shape.n_taps; tap++) {
+/* A sample with fewer taps than the axis gives those around them no weight. */
+TX_INLINE void weigh_filter(TxFilter filter, const float *restrict widenings, int n_taps,
+                            const float *restrict fractions, SpanWeights *restrict to) {
+  int own_taps[TX_SPAN];
+  float narrowings[TX_SPAN];
+  for (int i = 0; i < TX_SPAN; i++) {
+    TxFilterShape shape = tx_filter_shape(filter, widenings[i]);
+    own_taps[i] = shape.n_taps;
+    narrowings[i] = shape.narrowing;
+    to->sum[i] = 0;
+  }
+  for (int tap = 0; tap < n_taps; tap++) {
+    int needed = tx_max(n_taps - 2 * tap, 2 * (tap + 1) - n_taps);
     for (int i = 0; i < TX_SPAN; i++) {
-      to->of[tap][i] = tx_tap_weight(shape, fractions[i], tap);
+      float weight =
+          tx_tap_weight((TxFilterShape){filter, n_taps, narrowings[i]}, fractions[i], tap);
+      to->of[tap][i] = own_taps[i] >= needed ? weight : 0;
       to->sum[i] += to->of[tap][i];
     }
   }
 }
 
-static void weigh_taps(const Coordinates *from, SourceAxis axis, SpanWeights *to) {
-  TxFilterShape shape = axis.shape;
-  _Alignas(32) float fractions[TX_SPAN];
+static void weigh_taps(const TxSampleJob *restrict job, const Coordinates *from,
+                       const float *reductions, SourceAxis axis, SpanWeights *to) {
+  _Alignas(32) float fractions[TX_SPAN], widenings[TX_SPAN];
   find_fractions(from, axis, fractions);
-  if (shape.filter == TX_FILTER_LINEAR)
-    weigh_filter(TX_FILTER_LINEAR, shape, fractions, to);
-  else if (shape.filter == TX_FILTER_CUBIC)
-    weigh_filter(TX_FILTER_CUBIC, shape, fractions, to);
+  for (int i = 0; i < TX_SPAN; i++)
+    widenings[i] = tx_widening(job, reductions[i], (TxSiting){.sub = axis.sub});
+  if (job->filter == TX_FILTER_LINEAR)
+    weigh_filter(TX_FILTER_LINEAR, widenings, axis.n_taps, fractions, to);
+  else if (job->filter == TX_FILTER_CUBIC)
+    weigh_filter(TX_FILTER_CUBIC, widenings, axis.n_taps, fractions, to);
   else
-    weigh_filter(TX_FILTER_LANCZOS, shape, fractions, to);
+    weigh_filter(TX_FILTER_LANCZOS, widenings, axis.n_taps, fractions, to);
 }
 
 /* The sums down two columns of taps, for each channel. */
@@ -175,22 +225,22 @@ TX_INLINE void sum_columns(TxLayout layout, const TxSource *source, const SpanTa
   }
 }
 
-/* For a source whose filter is the same at every sample. */
-static void gather_span(const Span *span, const TxSource *source, SourceAxes axes, Channels *restrict to) {
+static void gather_span(const TxSampleJob *job, const Span *span, const TxSource *source,
+                        SourceAxes axes, Channels *restrict to) {
   SpanTaps taps;
   SpanWeights x_weights, y_weights;
   find_taps(span, source, axes, tx_layout_bytes(source->layout), &taps);
-  weigh_taps(&span->positions.u, axes.x, &x_weights);
-  weigh_taps(&span->positions.v, axes.y, &y_weights);
+  weigh_taps(job, &span->positions.u, span->filters->reductions.u, axes.x, &x_weights);
+  weigh_taps(job, &span->positions.v, span->filters->reductions.v, axes.y, &y_weights);
 
   int channels = tx_layout_channels(source->layout);
   for (int c = 0; c < channels; c++)
     for (int i = 0; i < TX_SPAN; i++)
       to->of[c][i] = 0;
-  for (int x = 0; x < axes.x.shape.n_taps; x += 2) {
+  for (int x = 0; x < axes.x.n_taps; x += 2) {
     ColumnSums sums;
     TX_WITH_LAYOUT(source->layout,
-                   sum_columns(LAYOUT, source, &taps, x, &y_weights, axes.y.shape.n_taps, &sums))
+                   sum_columns(LAYOUT, source, &taps, x, &y_weights, axes.y.n_taps, &sums))
     for (int c = 0; c < channels; c++)
       for (int i = 0; i < TX_SPAN; i++)
         to->of[c][i] = fmaf(x_weights.of[x + 1][i], sums.of[c][1][i],
@@ -213,11 +263,12 @@ static void mix_span(const TxCpuTile *tile, const Span *span) {
     if (!tx_mixes_source(&tile->mix, s))
       continue;
     if (job->method == TX_METHOD_WIDE)
-      gather_span(span, &job->sources[s], span->axes[s], &channels[s]);
+      gather_span(job, span, &job->sources[s], span->filters->axes[s], &channels[s]);
     else
-      lerp_span(tile, span, &job->sources[s], span->axes[s], &channels[s]);
+      lerp_span(tile, span, &job->sources[s], span->filters->axes[s], &channels[s]);
     add_channels(&terms, &tile->mix, &job->sources[s], &channels[s]);
   }
+  prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
   mix_and_store(tile, &terms, span->x, span->y, span->count);
 }
 

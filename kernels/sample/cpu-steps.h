@@ -50,6 +50,11 @@ static void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, int c
 static void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint32_t *across,
                         const uint32_t *down, uint8_t *to);
 
+/* Weighs and adds rows of n bytes to the sums, or starts those. Returns how many it has done, and
+ * leaves the rest to the caller. */
+static int add_byte_rows(const uint8_t *const *rows, const float *weights, int n_rows, bool starts,
+                         float *sums, int n);
+
 /* Weighs and adds the taps' columns, each of which is TX_LANES floats for each channel. */
 static void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int channels,
                       float *sums);

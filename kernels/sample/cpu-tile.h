@@ -14,9 +14,16 @@
 #define TX_SPAN TX_CELL
 #define TX_CACHE_LINE 64
 
+/* A thread's scratch memory. Tile after tile reuses the blocks, since fresh pages are slow. */
+typedef struct TxCpuScratch TxCpuScratch;
+
+/* A block that lasts until the tile is done, aligned to a cache line. NULL on failure. */
+void *tx_cpu_scratch_take(TxCpuScratch *scratch, size_t size);
+
 /* A rectangle of one part's samples. */
 typedef struct TxCpuTile {
   const TxSampleJob *job;
+  TxCpuScratch *scratch;
   int part_index;
   int x, y, width, height;
   TxPart part;
@@ -63,8 +70,7 @@ TX_INLINE bool tx_stays_whole(const TxSampleJob *job, int part) {
          (job->parts[part].nearest || tx_layout_is_8bit(job->sources[part].layout));
 }
 
-/* The filter on one axis, where the reduction is the same everywhere. */
-TX_INLINE TxFilterShape tx_even_shape(const TxSampleJob *job, float reduction, TxSiting siting) {
+TX_INLINE TxFilterShape tx_widened_shape(const TxSampleJob *job, float reduction, TxSiting siting) {
   return tx_filter_shape(job->filter, tx_widening(job, reduction, siting));
 }
 

@@ -4,33 +4,6 @@
 
 #include "kernels/sample/cpu-span.h"
 
-/* The coarse coordinates of inner samples: from `first`, fewer than `width` and `height` further.
- */
-typedef struct Interior {
-  int32_t first;
-  uint32_t width, height;
-} Interior;
-
-/* Empty where a span's filters do not apply. */
-static Interior find_interior(const TxCpuTile *tile, const SourceAxes *axes) {
-  const TxSampleJob *job = tile->job;
-  int margin = 1;
-  for (int s = 0; s < job->n_sources; s++) {
-    const TxSource *source = &job->sources[s];
-    if (!tx_mixes_source(&tile->mix, s))
-      continue;
-    int n_taps = tx_max(axes[s].x.shape.n_taps, axes[s].y.shape.n_taps);
-    int sub = source->x.sub | source->y.sub;
-    if (n_taps > MAX_SPAN_TAPS || (job->antialias && tx_is_curved(job)) ||
-        source->plane.pitch * source->plane.height > UINT32_MAX)
-      return (Interior){0};
-    margin = tx_max(margin, (n_taps / 2 << sub) + sub);
-  }
-  return (Interior){margin << COARSE_BITS,
-                    (uint32_t)tx_max(job->picture.width - 2 * margin, 0) << COARSE_BITS,
-                    (uint32_t)tx_max(job->picture.height - 2 * margin, 0) << COARSE_BITS};
-}
-
 TX_INLINE bool is_outer(Interior interior, const Positions *positions, int i) {
   return ((uint32_t)positions->u.coarse[i] - interior.first >= interior.width) |
          ((uint32_t)positions->v.coarse[i] - interior.first >= interior.height);
@@ -94,14 +67,13 @@ static int set_outer_aside(Interior interior, Positions *restrict positions,
   return count;
 }
 
-static void sample_edge_span(const TxCpuTile *tile, const Cell *cell, Interior interior,
-                             const Span *span) {
+static void sample_edge_span(const TxCpuTile *tile, const Cell *cell, const Span *span) {
   const TxBounds *picture = &tile->job->picture;
   Span inner = *span;
   int32_t outer[TX_SPAN];
   fold_axis(&inner.positions.u, picture->width, picture->address_x);
   fold_axis(&inner.positions.v, picture->height, picture->address_y);
-  int n_outer = set_outer_aside(interior, &inner.positions, outer);
+  int n_outer = set_outer_aside(span->filters->interior, &inner.positions, outer);
   if (n_outer < TX_SPAN)
     filter_span(tile, &inner);
   for (int i = 0; n_outer > 0 && i < span->count; i++)
@@ -116,15 +88,22 @@ static void sample_far_span(const TxCpuTile *tile, const Cell *cell, int y) {
                   tx_locate(tile->job, &tile->part, &cell->patch, x, y, 0, 0));
 }
 
-static void sample_span(const TxCpuTile *tile, const Cell *cell, Interior interior, Span *span) {
-  if (!locate_span(tile, cell, tile->y + span->y, &span->positions))
-    sample_far_span(tile, cell, tile->y + span->y);
-  else if (is_all_inner(tile->job, interior, &span->positions))
+static void sample_span(const TxCpuTile *tile, const Cell *cell, SpanFilters *filters, Span *span) {
+  int y = tile->y + span->y;
+  if (!locate_span(tile, cell, y, 0, 0, &span->positions)) {
+    sample_far_span(tile, cell, y);
+    return;
+  }
+  if (reduces_unevenly(tile->job)) {
+    measure_span(tile, cell, y, &span->positions, &filters->reductions);
+    plan_filters(tile, filters);
+  }
+  if (is_all_inner(tile->job, filters->interior, &span->positions))
     filter_span(tile, span);
   else if (is_all_border(tile->job, span))
     fill_border(tile, span->x, span->y, span->x + span->count, span->y + 1);
   else
-    sample_edge_span(tile, cell, interior, span);
+    sample_edge_span(tile, cell, span);
 }
 
 /* The rows of a source that the next cell is likely to read, to be prefetched a few at a time. */
@@ -157,7 +136,8 @@ static void find_footprints(const TxCpuTile *tile, int x, int y, Footprint *foot
     const TxSource *source = &job->sources[s];
     Footprint *footprint = &footprints[s];
     *footprint = (Footprint){0};
-    if (!tx_mixes_source(&tile->mix, s) || left >= right || tx_max(right - left, bottom - top) > 5 * TX_CELL)
+    if (!tx_mixes_source(&tile->mix, s) || left >= right ||
+        tx_max(right - left, bottom - top) > 5 * TX_CELL)
       continue;
     int bytes = tx_layout_bytes(source->layout);
     footprint->pitch = source->plane.pitch;
@@ -179,15 +159,14 @@ TX_INLINE void prefetch_footprint(Footprint *footprint) {
 
 static bool warp_tile(const TxCpuTile *tile) {
   const TxSampleJob *job = tile->job;
-  SourceAxes axes[TX_MAX_PLANES];
-  for (int s = 0; s < job->n_sources; s++) {
-    const TxSource *source = &job->sources[s];
-    axes[s].x = source_axis(tile, source->layout, source->x, tile->part.reduction_u);
-    axes[s].y = source_axis(tile, source->layout, source->y, tile->part.reduction_v);
+  SpanFilters filters;
+  for (int i = 0; i < TX_SPAN; i++) {
+    filters.reductions.u[i] = tile->part.reduction_u;
+    filters.reductions.v[i] = tile->part.reduction_v;
   }
-  Interior interior = find_interior(tile, axes);
+  plan_filters(tile, &filters);
   Cell cell;
-  Span span = {.axes = axes};
+  Span span = {.filters = &filters};
   plan_strides(&tile->part, &cell);
   for (span.x = 0; span.x < tile->width; span.x += TX_SPAN) {
     Footprint footprints[TX_MAX_PLANES];
@@ -197,7 +176,7 @@ static bool warp_tile(const TxCpuTile *tile) {
     for (span.y = 0; span.y < tile->height; span.y++) {
       for (int s = 0; s < job->n_sources; s++)
         prefetch_footprint(&footprints[s]);
-      sample_span(tile, &cell, interior, &span);
+      sample_span(tile, &cell, &filters, &span);
     }
   }
   return true;

@@ -2,9 +2,10 @@
 #include "kernels/sample/cpu.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "common/cpu.h"
-#include "common/error.h"
+#include "common/host-memory.h"
 #include "common/workers.h"
 #include "config.h"
 #include "kernels/sample/cpu-tile.h"
@@ -18,6 +19,15 @@ enum {
   MIN_TILE_ROWS = 8,
 };
 
+/* A turned tile, its filters, and the taps and sums of each. */
+#define MAX_BLOCKS (2 + 2 * TX_MAX_PLANES)
+
+struct TxCpuScratch {
+  void *blocks[MAX_BLOCKS];
+  size_t sizes[MAX_BLOCKS];
+  int n_taken;
+};
+
 typedef struct Tiling {
   TxCpuTile whole;
   TxCpuRoute route;
@@ -27,8 +37,20 @@ typedef struct Tiling {
 
 typedef struct Run {
   Tiling tilings[TX_MAX_PLANES];
+  int n_tiles;
+  atomic_int next_tile;
   atomic_bool failed;
 } Run;
+
+void *tx_cpu_scratch_take(TxCpuScratch *scratch, size_t size) {
+  int i = scratch->n_taken++;
+  if (size > scratch->sizes[i]) {
+    free(scratch->blocks[i]);
+    scratch->blocks[i] = tx_host_alloc(size, NULL);
+    scratch->sizes[i] = scratch->blocks[i] ? size : 0;
+  }
+  return scratch->blocks[i];
+}
 
 static const TxCpuRoutes *choose_routes(void) {
 #if TX_HAVE_AVX2
@@ -107,8 +129,7 @@ static void plan_tiling(Tiling *tiling, const TxCpuRoutes *routes, int n_threads
 }
 
 /* The parts' tiles are numbered in turn. */
-static void run_tile(void *data, int index) {
-  Run *run = data;
+static bool run_tile(const Run *run, int index, TxCpuScratch *scratch) {
   const Tiling *tiling = run->tilings;
   for (; index >= tiling->count; tiling++)
     index -= tiling->count;
@@ -116,20 +137,31 @@ static void run_tile(void *data, int index) {
   int x = index % tiling->across * tiling->width, y = index / tiling->across * tiling->height;
   TxCpuTile tile = tx_subtile(&tiling->whole, x, y, tx_min(tiling->width, tiling->whole.width - x),
                               tx_min(tiling->height, tiling->whole.height - y));
-  if (!tiling->route(&tile))
-    run->failed = true;
+  tile.scratch = scratch;
+  scratch->n_taken = 0;
+  return tiling->route(&tile);
+}
+
+static void run_tiles(void *data, int thread) {
+  Run *run = data;
+  TxCpuScratch scratch = {0};
+  for (int index; !run->failed && (index = run->next_tile++) < run->n_tiles;)
+    if (!run_tile(run, index, &scratch))
+      run->failed = true;
+  for (int i = 0; i < MAX_BLOCKS; i++)
+    free(scratch.blocks[i]);
 }
 
 gboolean tx_sample_run_cpu(const void *data, int n_threads, GError **error) {
   const TxSampleJob *job = data;
   Run run = {.failed = false};
-  int n_tiles = 0;
+  n_threads = tx_workers_count(n_threads);
   for (int p = 0; p < job->n_parts; p++) {
     run.tilings[p].whole = whole_part(job, p);
-    plan_tiling(&run.tilings[p], choose_routes(), tx_workers_count(n_threads));
-    n_tiles += run.tilings[p].count;
+    plan_tiling(&run.tilings[p], choose_routes(), n_threads);
+    run.n_tiles += run.tilings[p].count;
   }
-  tx_workers_run(n_threads, n_tiles, run_tile, &run);
+  tx_workers_run(n_threads, tx_min(n_threads, run.n_tiles), run_tiles, &run);
   if (run.failed)
     g_set_error(error, TX_ERROR, TX_ERROR_NO_MEMORY,
                 "out of memory for the sampler's scratch rows");
