@@ -13,8 +13,9 @@ reader_sources = files(
 )
 reader_deps = [dependency('yaml-0.1', include_type: 'system')]
 
+# Through CMake, Meson would link it without OpenEXRCore.
 exr_dep = dependency('OpenEXR', version: '>= 3.1', include_type: 'system',
-  required: get_option('exr'))
+  method: 'pkg-config', required: get_option('exr'))
 if exr_dep.found()
   reader_sources += files('map-exr.c')
   reader_deps += exr_dep
