@@ -104,15 +104,15 @@ static gboolean load(GstTexelSampler *sampler, GError **error) {
     g_prefix_error(error, "Bad calibration: ");
     return FALSE;
   }
-  if (projection == PROJECTION_FISHEYE && path)
-    GST_ELEMENT_WARNING(self, LIBRARY, SETTINGS,
-                        ("projection=fisheye ignores calibration; projection=lens uses it"),
-                        (NULL));
   GST_OBJECT_LOCK(self);
   self->next.projection = projection;
   self->next.calibration = calibration;
   self->next.n_loads++;
   GST_OBJECT_UNLOCK(self);
+  if (projection == PROJECTION_FISHEYE && path)
+    GST_ELEMENT_WARNING(self, LIBRARY, SETTINGS,
+                        ("projection=fisheye ignores calibration; projection=lens uses it"),
+                        (NULL));
   return TRUE;
 }
 

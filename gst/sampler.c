@@ -11,7 +11,7 @@
 #include "gst/video-format.h"
 
 typedef struct GstTexelSamplerPrivate {
-  GMutex loading;
+  GRecMutex loading; /* a bus handler may answer a warning by naming another file */
 
   /* Under the object lock. */
   GstTexelProperties properties;
@@ -77,9 +77,9 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
 static gboolean load(GstTexelSampler *self, GError **error) {
   GstTexelSamplerPrivate *priv = PRIVATE(self);
   const GstTexelSamplerClass *klass = GST_TEXEL_SAMPLER_GET_CLASS(self);
-  g_mutex_lock(&priv->loading);
+  g_rec_mutex_lock(&priv->loading);
   gboolean loaded = !klass->load || klass->load(self, error);
-  g_mutex_unlock(&priv->loading);
+  g_rec_mutex_unlock(&priv->loading);
   GST_OBJECT_LOCK(self);
   priv->changed = TRUE;
   GST_OBJECT_UNLOCK(self);
@@ -433,13 +433,13 @@ static gboolean start(GstTexelFilter *filter, GError **error) {
 }
 
 static void finalize(GObject *object) {
-  g_mutex_clear(&PRIVATE(object)->loading);
+  g_rec_mutex_clear(&PRIVATE(object)->loading);
   gst_texel_properties_clear(&PRIVATE(object)->properties);
   G_OBJECT_CLASS(gst_texel_sampler_parent_class)->finalize(object);
 }
 
 static void gst_texel_sampler_init(GstTexelSampler *self) {
-  g_mutex_init(&PRIVATE(self)->loading);
+  g_rec_mutex_init(&PRIVATE(self)->loading);
   gst_texel_properties_init(&PRIVATE(self)->properties);
 }
 

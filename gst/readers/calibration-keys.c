@@ -6,11 +6,12 @@
 #define MAX_NAMES_SHOWN 8
 
 static const char *const role_names[TX_N_ROLES] = {
-    [TX_ROLE_CAMERA] = "cameramatrix k m mtx cammatrix cammtx cameramtx cameramat intrinsics "
-                       "intrinsic intrinsicmatrix intrinsicsmatrix cameraintrinsics ",
-    [TX_ROLE_DISTORTION] = "distortioncoefficients d dist distortion distcoeffs distcoeff distcoef "
-                           "distcoefs distcoefficients distortioncoeffs distortioncoeff "
-                           "distortioncoefficient distortionmatrix cameradistortion ",
+    [TX_ROLE_CAMERA] = ("cameramatrix k m mtx cammatrix cammtx cameramtx cameramat intrinsics "
+                        "intrinsic intrinsicmatrix intrinsicsmatrix cameraintrinsics "),
+    [TX_ROLE_DISTORTION] =
+        ("distortioncoefficients d dist distortion distcoeffs distcoeff distcoef "
+         "distcoefs distcoefficients distortioncoeffs distortioncoeff "
+         "distortioncoefficient distortionmatrix cameradistortion "),
     [TX_ROLE_RECTIFICATION] = "rectificationmatrix r rectification ",
     [TX_ROLE_PROJECTION] = "projectionmatrix p projection ",
     [TX_ROLE_WIDTH] = "imagewidth width imgwidth framewidth ",

@@ -105,7 +105,7 @@ static void place_chunk(const Reader *reader, const exr_chunk_info_t *chunk, int
 static exr_result_t decode_chunk(const Reader *reader, exr_decode_pipeline_t *decoder, int x, int y,
                                  TxMapDraft *draft) {
   size_t plane_floats = (size_t)decoder->chunk.width * decoder->chunk.height;
-  g_autofree float *floats = g_try_new0(float, plane_floats * decoder->channel_count);
+  float *floats = g_try_malloc0_n(plane_floats, decoder->channel_count * sizeof *floats);
   if (!floats)
     return EXR_ERR_OUT_OF_MEMORY;
   const float *planes[2] = {floats, floats};
@@ -123,6 +123,7 @@ static exr_result_t decode_chunk(const Reader *reader, exr_decode_pipeline_t *de
     result = exr_decoding_run(reader->context, 0, decoder);
   if (result == EXR_ERR_SUCCESS)
     place_chunk(reader, &decoder->chunk, x, y, planes, draft);
+  g_free(floats);
   return result;
 }
 
@@ -138,12 +139,24 @@ static exr_result_t read_chunk(const Reader *reader, int x, int y, TxMapDraft *d
   if (chunk.packed_size == 0 ||
       (chunk.compression == EXR_COMPRESSION_NONE && chunk.packed_size != chunk.unpacked_size))
     return EXR_ERR_CORRUPT_CHUNK;
+  if (!draft)
+    return EXR_ERR_SUCCESS;
   exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
   result = exr_decoding_initialize(reader->context, 0, &chunk, &decoder);
   if (result == EXR_ERR_SUCCESS)
     result = decode_chunk(reader, &decoder, x, y, draft);
   exr_decoding_destroy(reader->context, &decoder);
   return result;
+}
+
+/* Without a draft, this only makes sure that the file has every chunk. */
+static gboolean read_chunks(const Reader *reader, TxMapDraft *draft, GError **error) {
+  const exr_attr_box2i_t *data = &reader->data;
+  for (int y = 0; y < span(data->min.y, data->max.y); y += reader->chunk_height)
+    for (int x = 0; x < span(data->min.x, data->max.x); x += reader->chunk_width)
+      if (!check(reader, read_chunk(reader, x, y, draft), error))
+        return FALSE;
+  return TRUE;
 }
 
 static gboolean read_entries(Reader *reader, TxMapDraft *draft, GError **error) {
@@ -157,11 +170,7 @@ static gboolean read_entries(Reader *reader, TxMapDraft *draft, GError **error) 
   draft->is_st_map = TRUE;
   for (size_t i = 0; i < (size_t)draft->width * draft->height; i++)
     draft->entries[i].st = (TxStEntry){NAN, NAN};
-  for (int y = 0; y < height; y += reader->chunk_height)
-    for (int x = 0; x < width; x += reader->chunk_width)
-      if (!check(reader, read_chunk(reader, x, y, draft), error))
-        return FALSE;
-  return TRUE;
+  return read_chunks(reader, draft, error);
 }
 
 gboolean tx_map_read_exr(TxMapDraft *draft, FILE *file, GError **error) {
@@ -174,7 +183,8 @@ gboolean tx_map_read_exr(TxMapDraft *draft, FILE *file, GError **error) {
   setup.max_image_width = setup.max_image_height = TX_MAX_SIDE;
   setup.max_tile_width = setup.max_tile_height = TX_MAX_SIDE;
   gboolean good = check(&reader, exr_start_read(&reader.context, "map", &setup), error) &&
-                  read_layout(&reader, error) && read_entries(&reader, draft, error);
+                  read_layout(&reader, error) && read_chunks(&reader, NULL, error) &&
+                  read_entries(&reader, draft, error);
   if (reader.context)
     exr_finish(&reader.context);
   current_reader = NULL;

@@ -46,12 +46,6 @@ static TxMatrix undistorted(TxShape frame, double focal_x) {
   return centred(frame, focal_x, focal_x * frame.par_n / frame.par_d);
 }
 
-static TxMatrix inverted(TxMatrix matrix) {
-  TxMatrix inverse = {0};
-  tx_matrix_invert(&matrix, &inverse);
-  return inverse;
-}
-
 TxLens tx_lens_equirect(TxShape frame) {
   return make_lens(TX_WARP_EQUIRECT, centred(frame, frame.width / (2 * G_PI), frame.height / G_PI));
 }
@@ -122,10 +116,10 @@ TxLens tx_lens_calibrated(const TxCalibration *calibration, TxShape frame, doubl
                                                                 sensor_tilt(k[12], k[13])));
   TxCamera *model = &lens.warp.camera;
   memcpy(model->distortion, k, sizeof model->distortion);
-  TxMatrix unrectify = inverted(calibration->rectification);
+  TxMatrix unrectify = tx_inverse_of(calibration->rectification.m);
   memcpy(model->view_to_ray, unrectify.m, sizeof unrectify.m);
   model->field_limit = tx_find_field_limit(&lens.warp);
-  lens.window = inverted(tx_matrix_compose(to_frame, calibration->projection));
+  lens.window = tx_inverse_of(tx_matrix_compose(to_frame, calibration->projection).m);
   if (balance >= 0)
     lens.window = balanced_window(&lens, frame, balance);
   return lens;
@@ -135,7 +129,7 @@ TxWarp tx_lens_view(const TxLens *lens, TxShape view, TxAim aim) {
   TxMatrix to_ray = lens->window, unrectify;
   if (aim.fov > 0 || lens->window.m[8] == 0) {
     double half_fov = radians(aim.fov > 0 ? aim.fov : DEFAULT_FOV) / 2;
-    to_ray = inverted(undistorted(view, view.width / (2 * tan(half_fov))));
+    to_ray = tx_inverse_of(undistorted(view, view.width / (2 * tan(half_fov))).m);
   }
   to_ray = tx_matrix_compose(rotation(0, 1, radians(aim.roll)), to_ray);
   to_ray = tx_matrix_compose(rotation(1, 2, radians(aim.pitch)), to_ray);

@@ -95,7 +95,7 @@ static TxPoint find_bearing(const TxWarp *warp, TxPoint target) {
   return bearing;
 }
 
-static TxMatrix inverse_of(const double m[9]) {
+TxMatrix tx_inverse_of(const double m[9]) {
   TxMatrix matrix, inverse = {0};
   memcpy(matrix.m, m, sizeof matrix.m);
   tx_matrix_invert(&matrix, &inverse);
@@ -103,13 +103,13 @@ static TxMatrix inverse_of(const double m[9]) {
 }
 
 static void turn_to_view(const TxWarp *warp, const double seen[3], double ray[3]) {
-  TxMatrix to_view = inverse_of(warp->camera.view_to_ray);
+  TxMatrix to_view = tx_inverse_of(warp->camera.view_to_ray);
   for (const double *row = to_view.m; row < to_view.m + 9; row += 3)
     *ray++ = row[0] * seen[0] + row[1] * seen[1] + row[2] * seen[2];
 }
 
 void tx_undistort(const TxWarp *warp, TxPoint position, double ray[3]) {
-  TxMatrix from_pixels = inverse_of(warp->camera.to_pixels);
+  TxMatrix from_pixels = tx_inverse_of(warp->camera.to_pixels);
   tx_matrix_map_point(&from_pixels, &position);
   double seen[3];
   if (warp->kind == TX_WARP_EQUIRECT) {

@@ -15,3 +15,6 @@ void tx_field_rim(const TxWarp *warp, double turns, double ray[3]);
 
 /* The point that lies `sides` sides along a box's outline, clockwise from its top left corner. */
 TxPoint tx_box_outline(TxBox box, double sides);
+
+/* All zero, so that nothing shows, for a matrix that has none. */
+TxMatrix tx_inverse_of(const double m[9]);

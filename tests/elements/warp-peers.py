@@ -119,7 +119,10 @@ def st_map(compression: str, half: bool = False, alpha: bool = False) -> float:
     x, y = pinhole_maps()
     kind = np.float16 if half else np.float32
     s, t = ((x + 0.5) / WIDTH).astype(kind), (1 - (y + 0.5) / HEIGHT).astype(kind)
-    options = [cv2.IMWRITE_EXR_TYPE, cv2.IMWRITE_EXR_TYPE_HALF if half else cv2.IMWRITE_EXR_TYPE_FLOAT]
+    options = [
+        cv2.IMWRITE_EXR_TYPE,
+        cv2.IMWRITE_EXR_TYPE_HALF if half else cv2.IMWRITE_EXR_TYPE_FLOAT,
+    ]
     options += [cv2.IMWRITE_EXR_COMPRESSION, getattr(cv2, f"IMWRITE_EXR_COMPRESSION_{compression}")]
     if not cv2.haveImageWriter("st.exr"):
         raise Skip("this OpenCV writes no EXR")
@@ -137,7 +140,9 @@ def pgm_maps(binary: bool) -> float:
     noise = random.integers(0, 65536, (1, HEIGHT, WIDTH), np.uint16)
     theirs = by_ffmpeg("-i x.pgm -i y.pgm -lavfi remap=format=gray", noise, (80, 60))
     theirs[:, (x >= WIDTH) | (y >= HEIGHT)] = 0  # its black is that of limited range
-    return float(np.abs(by_texel("texelremap map=x.pgm map-y=y.pgm", noise, (80, 60)) - theirs).max())
+    return float(
+        np.abs(by_texel("texelremap map=x.pgm map-y=y.pgm", noise, (80, 60)) - theirs).max()
+    )
 
 
 def view(projection: str, yaw: int, pitch: int, roll: int) -> float:
@@ -163,7 +168,11 @@ def cases() -> Iterator[tuple[str, Callable[[], float], float]]:
     for compression in ("NO", "RLE", "ZIPS", "ZIP", "PIZ", "PXR24"):
         yield f"an ST-map, compression {compression}", partial(st_map, compression), 0.01
     for compression in ("ZIP", "PIZ", "B44"):
-        yield f"an RGBA ST-map of halves, {compression}", partial(st_map, compression, True, True), 0.01
+        yield (
+            f"an RGBA ST-map of halves, {compression}",
+            partial(st_map, compression, True, True),
+            0.01,
+        )
     for binary in (True, False):
         yield f"{'binary' if binary else 'ASCII'} PGMs and remap", partial(pgm_maps, binary), 0
     # v360 spreads a frame from its first pixel's centre to its last: half a pixel off at the edges.
