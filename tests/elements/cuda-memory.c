@@ -103,6 +103,25 @@ static GstCudaContext *context_of(GstBuffer *buffer) {
   return gst_is_cuda_memory(memory) ? GST_CUDA_MEMORY_CAST(memory)->context : NULL;
 }
 
+static void test_choice_of_memory(const void *unused) {
+  static const struct {
+    const char *input, *peer;
+    gboolean gives_cuda_memory;
+  } cases[] = {
+      {"video/x-raw", CUDA "; video/x-raw", TRUE},
+      {"video/x-raw", "video/x-raw; " CUDA, FALSE},
+      {CUDA, "video/x-raw; " CUDA, TRUE},
+      {CUDA, "video/x-raw(ANY)", FALSE},
+      {CUDA, "ANY", FALSE},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *launch = g_strconcat("texelupload ! ", cases[i].input, " ! " WARP, NULL);
+    g_autoptr(GstHarness) harness = tx_test_harness_new(launch, SMALL, cases[i].peer);
+    g_autoptr(GstBuffer) out = tx_test_harness_convert(harness, tx_test_frame_new_noise(SMALL, i));
+    g_assert_cmpint(context_of(out) != NULL, ==, cases[i].gives_cuda_memory);
+  }
+}
+
 static GstCudaContext *new_context(void) {
   g_assert_true(gst_cuda_load_library());
   GstCudaContext *context = gst_cuda_context_new(0);
@@ -180,9 +199,9 @@ static void test_input_without_stream_returns(const void *unused) {
     gst_buffer_memset(in, 0, i, gst_buffer_get_size(in));
     g_assert_cmpint(gst_harness_push(harness, in), ==, GST_FLOW_OK);
   }
-  for (guint8 i = 0; i < N_FRAMES; i++) {
+  for (int i = 0; i < N_FRAMES; i++) {
     g_autoptr(GstBuffer) out = gst_harness_pull(harness);
-    g_assert_cmpint(gst_buffer_memcmp(out, 0, &i, 1), ==, 0);
+    g_assert_cmpint(gst_buffer_memcmp(out, 0, &(guint8){i}, 1), ==, 0);
   }
   gst_texel_pool_clear(&pool);
   gst_object_unref(context);
@@ -269,6 +288,7 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < G_N_ELEMENTS(routes); i++)
     add("route/", routes[i].name, test_route, &routes[i]);
   add("", "every-format", test_every_format, NULL);
+  add("", "choice-of-memory", test_choice_of_memory, NULL);
   add("context/", "application", test_application_context, NULL);
   add("context/", "foreign", test_foreign_contexts, NULL);
   add("", "input-without-stream-returns", test_input_without_stream_returns, NULL);
