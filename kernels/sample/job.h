@@ -116,9 +116,10 @@ typedef struct TxSampleJob {
   TxMethod method;
   TxFilter filter;
   bool antialias;
-  bool affine;       /* the ramps hold; else positions come from `matrix` and the camera */
-  bool axis_aligned; /* u and v each follow one axis of the output */
-  bool transposed;   /* if so: u follows the output's y, and v its x */
+  bool affine;         /* the ramps hold; else positions come from `matrix` and the camera */
+  bool axis_aligned;   /* u and v each follow one axis of the output */
+  bool transposed;     /* if so: u follows the output's y, and v its x */
+  bool keeps_channels; /* the mix only copies 8-bit or 16-bit channels to where they were */
   float max_reduction;
   int margin; /* this far inside the picture, no nearest or linear tap needs addressing */
   TxBounds picture;

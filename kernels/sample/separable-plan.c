@@ -3,7 +3,7 @@
 #include "kernels/sample/cuda-sizes.h"
 #include "kernels/sample/separable-shapes.h"
 
-extern const unsigned char tx_separable_fatbin[];
+extern const unsigned char tx_enlarge_fatbin[], tx_separable_fatbin[];
 
 enum {
   MAX_SHARED_BYTES = 48 * 1024,
@@ -58,23 +58,68 @@ static int64_t plan_separable_part(TxSampleJob *job, int p, int64_t most_samples
     scratch->down = tx_filter_shape(job->filter, tx_widening(job, part->reduction_v, source->y));
   }
 
-  /* Neighbouring tiles filter the same columns twice, so narrow ones waste the most. */
+  /* Neighbouring tiles filter the same columns twice, so tiles stay wider than high. */
   int columns = TX_SEPARABLE_MAX_SIDE, rows = TX_SEPARABLE_MAX_SIDE;
   for (;;) {
     int64_t used = lay_out_scratch(job, p, columns, rows);
-    if (columns == 1 || (used <= GOOD_SHARED_BYTES && columns * rows <= MAX(most_samples, 16)))
+    if (columns == 1 || (used <= GOOD_SHARED_BYTES && columns * rows <= MAX(most_samples, 4)))
       return used;
-    if (rows > TX_BATCH || (rows > 1 && columns <= 16))
+    if (rows > 1 && 4 * rows >= columns)
       rows /= 2;
     else
       columns /= 2;
   }
 }
 
+/* Sets the tile of a part for enlarge.cu. Returns the bytes of shared memory needed. */
+static int64_t lay_out_enlarged(TxSampleJob *job, int p, int rows) {
+  const TxPart *part = &job->parts[p];
+  TxTiling *tiling = &job->tilings[p];
+  *tiling = (TxTiling){.width = TX_ENLARGE_WIDTH, .height = rows};
+  const TxSource *source = &job->sources[g_bit_nth_lsf(job->mixes[p].sources, -1)];
+  int n_taps = 2 * (int)job->filter;
+  int64_t columns = (tx_ramp_span(&part->u, tiling, source->x) + n_taps + 3) / 4 * 4;
+  int64_t source_rows = tx_ramp_span(&part->v, tiling, source->y) + n_taps;
+  if (columns > MAX_SHARED_BYTES || source_rows > MAX_SHARED_BYTES)
+    return INT64_MAX;
+  tiling->window_pitch = (int)columns * tx_layout_bytes(source->layout);
+  int64_t row_floats = columns * tx_layout_channels(source->layout);
+  return (int64_t)sizeof(float) * row_floats * tx_enlarge_band(source->layout) +
+         tiling->window_pitch * source_rows;
+}
+
+static bool repeats_edge(TxAddressMode mode) {
+  return !tx_mode_folds(mode) && mode != TX_ADDRESS_CLAMP;
+}
+
+static bool plan_enlarge(TxSampleJob *job, int64_t most_samples, TxBlockPlan *block) {
+  static const TxCudaFunction cubic = {tx_enlarge_fatbin, "tx_enlarge_cubic"};
+  static const TxCudaFunction lanczos = {tx_enlarge_fatbin, "tx_enlarge_lanczos"};
+  if (!job->keeps_channels || job->antialias || job->transposed ||
+      !repeats_edge(job->picture.address_x) || !repeats_edge(job->picture.address_y))
+    return false;
+  int64_t shared_bytes = 0;
+  for (int p = 0; p < job->n_parts; p++) {
+    int rows = TX_ENLARGE_MAX_HEIGHT;
+    while (rows > TX_ENLARGE_LEAST_BAND && (lay_out_enlarged(job, p, rows) > GOOD_SHARED_BYTES ||
+                                            rows > most_samples / TX_ENLARGE_WIDTH))
+      rows /= 2;
+    int64_t needed = lay_out_enlarged(job, p, rows);
+    shared_bytes = MAX(shared_bytes, needed);
+  }
+  if (shared_bytes > GOOD_SHARED_BYTES)
+    return false;
+  *block = (TxBlockPlan){job->filter == TX_FILTER_CUBIC ? &cubic : &lanczos, TX_ENLARGE_WIDTH,
+                         (int)shared_bytes};
+  return true;
+}
+
 bool tx_plan_separable(TxSampleJob *job, const TxGpuInfo *gpu, TxBlockPlan *block) {
   static const TxCudaFunction function = {tx_separable_fatbin, "tx_separable"};
   int64_t most_samples =
       tx_count_samples(job) / (SEPARABLE_TILES_PER_MULTIPROCESSOR * gpu->n_multiprocessors);
+  if (plan_enlarge(job, most_samples / 2, block))
+    return true;
   int64_t shared_bytes = 0;
   for (int p = 0; p < job->n_parts; p++) {
     int64_t needed = plan_separable_part(job, p, most_samples);

@@ -21,3 +21,12 @@ typedef struct TxRowTap {
   float weight;
   uint32_t offset; /* of the row, in bytes */
 } TxRowTap;
+
+/* Enlarge: a thread for each column of a tile, whose rows are filtered in bands. */
+#define TX_ENLARGE_WIDTH 128
+#define TX_ENLARGE_MAX_HEIGHT 64
+#define TX_ENLARGE_LEAST_BAND 8
+
+TX_INLINE int tx_enlarge_band(TxLayout layout) {
+  return TX_ENLARGE_LEAST_BAND * (4 / tx_layout_channels(layout));
+}

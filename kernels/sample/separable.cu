@@ -42,6 +42,10 @@ struct Block {
   __device__ Scratch scratch(int source) const {
     return Scratch(job.scratch[part][source]);
   }
+  /* All sources are clipped alike. */
+  __device__ const TxAxisTaps *any_axes() const {
+    return scratch(__ffs(job.mixes[part].sources) - 1).axes;
+  }
 };
 
 /* One warp places the taps of one axis of one source. */
@@ -144,6 +148,7 @@ TX_DEVICE int leading_bytes(const TxSource &source, const Scratch &scratch) {
 
 /* A word that lies whole in every row. */
 struct WholeWord {
+  static constexpr int batch = 12;
   const uint8_t *in_first_row;
 
   __device__ __forceinline__ uint32_t load(uint32_t row_offset) const {
@@ -153,6 +158,7 @@ struct WholeWord {
 
 /* A word put together under the address mode. */
 struct AddressedWord {
+  static constexpr int batch = 4;
   const uint8_t *data;
   int offsets[4]; /* negative outside */
 
@@ -181,11 +187,8 @@ TX_DEVICE void filter_word(const TxSource &source, const Word &from, const TxRow
                            int tap_step, int n_taps, float *to) {
   float sums[4] = {};
   auto add = [&](TxRowTap each) {
-    uint32_t word = from.load(each.offset);
-    word = tx_used_bits(word_layout, &source, word);
-    TX_UNROLL
-    for (int c = 0; c < tx_layout_channels(word_layout); c++)
-      sums[c] = fmaf(each.weight, tiny_channel(word_layout, word, c), sums[c]);
+    add_word<word_layout>(each.weight, tx_used_bits(word_layout, &source, from.load(each.offset)),
+                          sums);
   };
   auto add_some = [&](int count) {
     TX_UNROLL
@@ -194,24 +197,25 @@ TX_DEVICE void filter_word(const TxSource &source, const Word &from, const TxRow
       add({__int_as_float(pair.x), (uint32_t)pair.y});
     }
   };
+  /* A batch's loads are in flight together. The number of taps is even. */
 #pragma unroll 1
-  for (; n_taps >= 4; n_taps -= 4)
+  for (; n_taps >= Word::batch; n_taps -= Word::batch)
+    add_some(Word::batch);
+  if (Word::batch > 6 && n_taps >= 6) {
+    add_some(6);
+    n_taps -= 6;
+  }
+  if (Word::batch > 4 && n_taps == 4)
     add_some(4);
-  if (n_taps > 0) /* their number is even */
+  else if (n_taps > 0)
     add_some(2);
-
-  if (word_layout == TX_LAYOUT_16X2)
-    *(float2 *)to = {sums[0], sums[1]};
-  else
-    *(float4 *)to = {sums[0], sums[1], sums[2], sums[3]};
+  store_sums<word_layout>(to, sums);
 }
 
 template <TxLayout word_layout> TX_DEVICE void filter_down(const Block &block, int index) {
   const TxSource &source = block.job.sources[index];
   Scratch scratch = block.scratch(index);
   int low = scratch.axes[0].low, high = scratch.axes[0].high;
-  if (low == TX_CLIPPED)
-    return;
   int bytes = tx_layout_bytes(source.layout), leading = leading_bytes(source, scratch);
   unsigned words = max((leading + (high + 1 - low) * bytes + 3) / 4, 2);
   unsigned reciprocal = 0xffffffffu / words + 1;
@@ -238,25 +242,6 @@ template <TxLayout word_layout> TX_DEVICE void filter_down(const Block &block, i
 }
 
 template <int n_channels>
-TX_DEVICE void add_tap(float weight, const float *from, float (&sums)[4]) {
-  float values[4];
-  if (n_channels == 4) {
-    float4 all = *(const float4 *)from;
-    values[0] = all.x, values[1] = all.y, values[2] = all.z, values[3] = all.w;
-  } else if (n_channels == 2) {
-    float2 both = *(const float2 *)from;
-    values[0] = both.x, values[1] = both.y;
-  } else {
-    TX_UNROLL
-    for (int c = 0; c < n_channels; c++)
-      values[c] = from[c];
-  }
-  TX_UNROLL
-  for (int c = 0; c < n_channels; c++)
-    sums[c] = fmaf(weight, values[c], sums[c]);
-}
-
-template <int n_channels>
 TX_DEVICE void filter_across(const Block &block, int index, int column, const int (&rows)[TX_BATCH],
                              TxSlots (&slots)[TX_BATCH]) {
   const TxSource &source = block.job.sources[index];
@@ -274,7 +259,7 @@ TX_DEVICE void filter_across(const Block &block, int index, int column, const in
     for (int tap = 0; tap < 2; tap++, weight += weight_step, from += n_channels) {
       TX_UNROLL
       for (int k = 0; k < TX_BATCH; k++)
-        add_tap<n_channels>(*weight, from + rows[k] * scratch.plan.row_floats, sums[k]);
+        add_tap(n_channels, *weight, from + rows[k] * scratch.plan.row_floats, sums[k]);
     }
   }
   TX_UNROLL
@@ -287,8 +272,8 @@ TX_DEVICE void filter_across(const Block &block, int index, int column, const in
 TX_DEVICE void finish_samples(const Block &block, int column, int row) {
   const TxSampleJob &job = block.job;
   const TxMix &mix = job.mixes[block.part];
-  const TxAxisTaps *axes = block.scratch(__ffs(mix.sources) - 1).axes;
-  bool shown = axes[0].first[column] != TX_CLIPPED;
+  const TxAxisTaps *axes = block.any_axes();
+  bool shown = axes[0].first[column] != TX_CLIPPED && axes[1].low != TX_CLIPPED;
   int rows[TX_BATCH];
   TxSlots slots[TX_BATCH];
   TX_UNROLL
@@ -325,21 +310,8 @@ TX_DEVICE void finish_samples(const Block &block, int column, int row) {
               slots);
 }
 
-extern "C" __global__ void __launch_bounds__(TX_SEPARABLE_THREADS, 4)
-    tx_separable(TX_JOB_PARAMETER) {
-  Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
-  const TxTiling &tiling = job.tilings[tile.part];
-  Side x = {tile.x, tile.width, __ffs(tiling.width) - 1};
-  Side y = {tile.y, tile.height, __ffs(tiling.height) - 1};
-  Block block = {job, tile.part, job.transposed ? y : x, job.transposed ? x : y};
-
-  static_assert(TX_SEPARABLE_THREADS == 2 * TX_MAX_PLANES * WARP_SIZE, "a warp an axis a source");
-  int warp = threadIdx.x / WARP_SIZE;
-  if (block.uses(warp / 2))
-    place_taps(block, warp / 2, warp % 2);
-  __syncthreads();
+TX_DEVICE void filter_sources_down(const Block &block, int warp) {
+  const TxSampleJob &job = block.job;
 #pragma unroll 1
   for (int s = 0; s < job.n_sources; s++)
     if (block.uses(s))
@@ -359,6 +331,25 @@ extern "C" __global__ void __launch_bounds__(TX_SEPARABLE_THREADS, 4)
       filter_down<TX_LAYOUT_10X3_2>(block, s);
   }
   __syncthreads();
+}
+
+extern "C" __global__ void __launch_bounds__(TX_SEPARABLE_THREADS, 5)
+    tx_separable(TX_JOB_PARAMETER) {
+  Tile tile = find_tile(job);
+  if (tile.width <= 0)
+    return;
+  const TxTiling &tiling = job.tilings[tile.part];
+  Side x = {tile.x, tile.width, __ffs(tiling.width) - 1};
+  Side y = {tile.y, tile.height, __ffs(tiling.height) - 1};
+  Block block = {job, tile.part, job.transposed ? y : x, job.transposed ? x : y};
+
+  static_assert(TX_SEPARABLE_THREADS == 2 * TX_MAX_PLANES * WARP_SIZE, "a warp an axis a source");
+  int warp = threadIdx.x / WARP_SIZE;
+  if (block.uses(warp / 2))
+    place_taps(block, warp / 2, warp % 2);
+  __syncthreads();
+  if (max(block.any_axes()[0].low, block.any_axes()[1].low) != TX_CLIPPED)
+    filter_sources_down(block, warp);
 
   int log = block.columns.log_capacity, column = threadIdx.x & ((1 << log) - 1);
 #pragma unroll 1
