@@ -37,6 +37,8 @@ static gboolean look_up(const TxWarpCase *warp, double x, double y, double *u, d
   double hole_weight = 0;
   for (int corner = 0; corner < 4; corner++) {
     double weight = (corner % 2 ? across : 1 - across) * (corner / 2 ? down : 1 - down);
+    if (weight == 0) /* perhaps past a table's only row or column */
+      continue;
     size_t entry = (size_t)(top + corner / 2) * warp->view.width + left + corner % 2;
     const double *position = warp->positions + 2 * entry;
     if (isfinite(position[0]) && isfinite(position[1])) {
