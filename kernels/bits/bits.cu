@@ -3,94 +3,95 @@
 #include "kernels/bits/lines.cuh"
 #include "kernels/bits/transpose.h"
 
-template <int N>
-TX_DEVICE void order_bits(const Tile &tile, TxBitsSide side, uint32_t (&words)[N]) {
-  if (tile.job.msb_first != side)
-    return;
+/* Sets word = change(word, index) for every word, in order. */
+template <int N, typename Change> TX_DEVICE void change_words(uint32_t (&words)[N], Change change) {
   TX_UNROLL
   for (int i = 0; i < N; i++)
-    words[i] = __byte_perm(__brev(words[i]), 0, 0x0123);
+    words[i] = change(words[i], i);
 }
 
-template <int N> TX_DEVICE void transpose_groups(uint32_t (&words)[N]) {
+template <int N>
+TX_DEVICE void order_bits(const Tile &tile, TxBitsSide side, uint32_t (&words)[N]) {
+  if (tile.job.msb_first == side)
+    change_words(words, [](uint32_t word, int) { return __byte_perm(__brev(word), 0, 0x0123); });
+}
+
+template <int N> TX_DEVICE void transpose_bits(uint32_t (&words)[N]) {
   TX_UNROLL
   for (int i = 0; i < N; i += 8)
     tx_transpose_bits(words + i);
 }
 
-/* Leaves each pixel's bit at the top of its byte. The subtraction compares the low seven bits
- * without borrowing, and decides where the top bits are equal. */
-TX_DEVICE uint32_t from_gray(const TxBitsJob &job, uint32_t pixels) {
+/* Turns groups of eight words of pixels into one word of bits, after seven of zeros. The top bit of
+ * each byte takes the comparison: the subtraction decides it where the top bits were equal. */
+template <int N> TX_DEVICE void pack_gray(const TxBitsJob &job, uint32_t (&words)[N]) {
   uint32_t top = 0x80808080, threshold = job.threshold * 0x01010101u;
-  uint32_t low = (pixels | top) - (threshold & ~top);
-  uint32_t at_least = (pixels & ~threshold) | (~(pixels ^ threshold) & low);
-  return at_least ^ (job.invert ? ~0u : 0);
+  change_words(words, [&](uint32_t pixels, int) {
+    return tx_select_bits(pixels ^ threshold, pixels, (pixels | top) - (threshold & ~top));
+  });
+  transpose_bits(words);
+  change_words(words, [&](uint32_t bits, int i) {
+    return i % 8 < 7 ? 0 : job.invert ? ~bits : bits;
+  });
 }
 
-TX_DEVICE uint32_t to_gray(const TxBitsJob &job, uint32_t top_bits) {
-  return ((top_bits ^ (job.invert ? ~0u : 0)) >> 7 & 0x01010101) * 0xff;
+template <int N> TX_DEVICE void unpack_gray(const TxBitsJob &job, uint32_t (&words)[N]) {
+  change_words(words, [&](uint32_t, int i) {
+    uint32_t bits = job.invert ? ~words[i | 7] : words[i | 7];
+    return (bits >> i % 8 & 0x01010101) * 0xff;
+  });
 }
+
+template <int Depth> constexpr int N_WORDS = 4 / Depth * 8 * Depth;
 
 template <int Depth, bool GrayLines> TX_DEVICE void lines_to_shared(const Tile &tile) {
-  constexpr int N = 8 * Depth, n_strips = 4 / Depth;
-  uint32_t strips[n_strips][N];
-  int log2_lanes = tile.part.tiling.log2_lanes;
-  TX_UNROLL
-  for (int s = 0; s < n_strips; s++)
-    move_lines<TX_SIDE_COLUMNS>(tile, tile.first_strip + tile.lane + (s << log2_lanes), strips[s]);
-
-  TX_UNROLL
-  for (int s = 0; s < n_strips; s++) {
-    uint32_t(&words)[N] = strips[s];
-    if (GrayLines) {
-      TX_UNROLL
-      for (int i = 0; i < N; i++)
-        words[i] = present_lines(tile) >> i & 1 ? from_gray(tile.job, words[i]) : 0;
-    } else {
-      order_bits(tile, TX_SIDE_LINES, words);
-    }
-    transpose_groups(words);
-    order_bits(tile, TX_SIDE_COLUMNS, words);
-    if (Depth == 1 && !GrayLines && tile.job.gray) {
-      TX_UNROLL
-      for (int i = 0; i < N; i++)
-        words[i] = to_gray(tile.job, words[i]);
-    }
-    stage_strip<TX_SIDE_COLUMNS, Depth, GrayLines>(tile, tile.lane + (s << log2_lanes), words);
+  uint32_t words[N_WORDS<Depth>] = {};
+  move_lines<TX_SIDE_COLUMNS, 8 * Depth>(tile, words);
+  if (GrayLines) {
+    pack_gray(tile.job, words);
+    change_words(words, [&](uint32_t bits, int i) {
+      return bits & (present_lines(tile) >> 8 * (i / 8 % Depth) & 0xff) * 0x01010101;
+    });
+  } else {
+    order_bits(tile, TX_SIDE_LINES, words);
+    if (Depth == 1 && tile.job.gray)
+      unpack_gray(tile.job, words);
+    else
+      transpose_bits(words);
   }
+  order_bits(tile, TX_SIDE_COLUMNS, words);
+  stage_strips<TX_SIDE_COLUMNS, Depth, GrayLines>(tile, words);
+}
+
+/* Shared memory holds anything past the last column, but lines must have zeros there. */
+template <int Depth>
+TX_DEVICE void clear_padding(const Tile &tile, uint32_t (&words)[N_WORDS<Depth>]) {
+  auto columns_from = [&](int s) {
+    return tile.part.columns.count - 32 * min(tile.first_strip + own_strip(tile, s), 1 << 25);
+  };
+  if (columns_from(4 / Depth - 1) < 32 && 8ull * tile.part.lines.bytes > tile.part.columns.count)
+    change_words(words, [&](uint32_t word, int i) {
+      return word & __funnelshift_lc(~0u, 0, max(columns_from(i / (8 * Depth)), 0));
+    });
 }
 
 template <int Depth, bool GrayLines> TX_DEVICE void shared_to_lines(const Tile &tile) {
-  constexpr int N = 8 * Depth, n_strips = 4 / Depth;
-#pragma unroll 1
-  for (int s = 0; s < n_strips; s++) {
-    int strip = tile.lane + (s << tile.part.tiling.log2_lanes);
-    uint32_t words[N] = {};
-    stage_strip<TX_SIDE_LINES, Depth, GrayLines>(tile, strip, words);
-    if (Depth == 1 && !GrayLines && tile.job.gray) {
-      TX_UNROLL
-      for (int i = 0; i < N; i++)
-        words[i] = from_gray(tile.job, words[i]);
-    }
-    order_bits(tile, TX_SIDE_COLUMNS, words);
-    transpose_groups(words);
-
-    strip += tile.first_strip;
-    int n_columns = tile.part.columns.count - 32 * min(strip, 1 << 25);
-    if (GrayLines) {
-      TX_UNROLL
-      for (int i = 0; i < N; i++)
-        words[i] = to_gray(tile.job, words[i]);
-    } else {
-      if (n_columns < 32) {
-        TX_UNROLL
-        for (int i = 0; i < N; i++)
-          words[i] &= ~(~0u << max(n_columns, 0));
-      }
-      order_bits(tile, TX_SIDE_LINES, words);
-    }
-    move_lines<TX_SIDE_LINES>(tile, strip, words);
+  if (!present_lines(tile))
+    return;
+  uint32_t words[N_WORDS<Depth>] = {};
+  stage_strips<TX_SIDE_LINES, Depth, GrayLines>(tile, words);
+  order_bits(tile, TX_SIDE_COLUMNS, words);
+  if (GrayLines) {
+    unpack_gray(tile.job, words);
+  } else {
+    if (Depth == 1 && tile.job.gray)
+      pack_gray(tile.job, words);
+    else
+      transpose_bits(words);
+    clear_padding<Depth>(tile, words);
+    order_bits(tile, TX_SIDE_LINES, words);
   }
+  move_lines<TX_SIDE_LINES, 8 * Depth>(tile, words);
 }
 
 template <TxBitsSide Target, int Depth, bool GrayLines> TX_DEVICE void transpose(const Tile &tile) {
@@ -137,8 +138,9 @@ template <TxBitsSide Target, bool GrayLines> TX_DEVICE void run(const TxBitsJob 
   }
 }
 
+/* Three blocks leave a thread 80 registers, which is faster than more threads with 64. */
 #define KERNEL(name, target, gray_lines)                                                           \
-  extern "C" __global__ void __launch_bounds__(TX_BITS_MAX_BLOCK_THREADS, 4)                       \
+  extern "C" __global__ void __launch_bounds__(TX_BITS_MAX_BLOCK_THREADS, 3)                       \
       name(const __grid_constant__ TxBitsJob job) {                                                \
     run<target, gray_lines>(job);                                                                  \
   }

@@ -12,7 +12,7 @@ typedef enum TxBitsDirection {
 } TxBitsDirection;
 
 /* `packed` has tx_bits_size() bytes. Only `data` and `pitch` of the planes are used. Any alignment
- * works, and the padding of rows is neither read nor written. */
+ * works. The padding of rows is never written, nor read unless they are off a multiple of 4. */
 void tx_bits_prepare(TxBitsJob *job, const TxBitsFormat *format, TxBitsDirection direction,
                      const TxPlane frame[TX_MAX_PLANES], uint8_t *packed);
 

@@ -5,17 +5,39 @@
 #include <type_traits>
 
 #include "kernels/bits/tile.cuh"
+#include "kernels/bits/transpose.h"
 
-/* The padding leaves shared memory aligned to words only. */
-template <typename Chunk> TX_DEVICE void copy_chunk(void *to, const void *from) {
-  using Item = typename std::conditional<sizeof(Chunk) == 1, uint8_t, uint32_t>::type;
+/* Word i goes to place i ^ `flip`. */
+TX_DEVICE uint4 flip_words(uint4 words, int flip) {
+  uint32_t near = -(flip & 1), far = -(flip >> 1);
+  uint32_t x = tx_select_bits(near, words.y, words.x), y = tx_select_bits(near, words.x, words.y);
+  uint32_t z = tx_select_bits(near, words.w, words.z), w = tx_select_bits(near, words.z, words.w);
+  return make_uint4(tx_select_bits(far, z, x), tx_select_bits(far, w, y), tx_select_bits(far, x, z),
+                    tx_select_bits(far, y, w));
+}
+
+/* The padding leaves shared memory aligned to words only. Threads that are 128 bytes apart, with no
+ * padding between them, would meet in a bank; so with `Flip` they take words in different orders.
+ */
+template <bool Load, bool Flip, typename Chunk>
+TX_DEVICE void stage_chunk(const Tile &tile, uint8_t *shared, Chunk &chunk) {
+  using Item = std::conditional_t<sizeof(Chunk) == 1, uint8_t, uint32_t>;
+  int flip = Flip ? tile.thread / 8 % 4 : 0;
+  if constexpr (Flip && !Load)
+    chunk = flip_words(chunk, flip);
   TX_UNROLL
-  for (unsigned i = 0; i < sizeof(Chunk) / sizeof(Item); i++)
-    ((Item *)to)[i] = ((const Item *)from)[i];
+  for (int i = 0; i < (int)(sizeof(Chunk) / sizeof(Item)); i++) {
+    if (Load)
+      ((Item *)&chunk)[i] = ((Item *)shared)[i ^ flip];
+    else
+      ((Item *)shared)[i ^ flip] = ((Item *)&chunk)[i];
+  }
+  if constexpr (Flip && Load)
+    chunk = flip_words(chunk, flip);
 }
 
 /* Moves bytes [from, to) of the tile's columns, which begin at `start` of their stream. */
-template <TxBitsSide Target, typename Chunk>
+template <TxBitsSide Target, typename Chunk, bool Flip = false>
 TX_DEVICE void move_chunks(const Tile &tile, uint32_t start, uint32_t from, uint32_t to) {
   constexpr int IN_FLIGHT = 8;
   const TxBitsTiling &tiling = tile.part.tiling;
@@ -34,12 +56,12 @@ TX_DEVICE void move_chunks(const Tile &tile, uint32_t start, uint32_t from, uint
       if (Target == TX_SIDE_LINES)
         chunks[i] = __ldg(addresses[i]);
       else
-        copy_chunk<Chunk>(&chunks[i], shared[i]);
+        stage_chunk<true, Flip>(tile, shared[i], chunks[i]);
     }
     TX_UNROLL
     for (int i = 0; i < IN_FLIGHT; i++) {
       if (Target == TX_SIDE_LINES)
-        copy_chunk<Chunk>(shared[i], &chunks[i]);
+        stage_chunk<false, Flip>(tile, shared[i], chunks[i]);
       else if (from + i * step < to)
         *addresses[i] = chunks[i];
     }
@@ -57,7 +79,9 @@ template <TxBitsSide Target> TX_DEVICE void move_columns(const Tile &tile, int s
       tx_bits_column_position(&columns, tile.band, columns.count - left, tiling.slice_bytes);
 
   uint32_t bulk = tiling.chunk_bytes < 4 ? 0 : size & -tiling.chunk_bytes;
-  if (tiling.chunk_bytes == 16)
+  if (tiling.chunk_bytes == 16 && tiling.span.value >= 512)
+    move_chunks<Target, uint4, true>(tile, start, 0, bulk);
+  else if (tiling.chunk_bytes == 16)
     move_chunks<Target, uint4>(tile, start, 0, bulk);
   else if (tiling.chunk_bytes == 8)
     move_chunks<Target, uint2>(tile, start, 0, bulk);
@@ -80,7 +104,7 @@ TX_DEVICE void transpose_bytes(uint32_t (&words)[4]) {
 /* Byte j of words[8 * k + b] is the thread's byte k of column 8 * j + b of the strip. Taken in the
  * order of the columns, four of these words transpose into four words of shared memory. */
 template <TxBitsSide Target, int Depth, bool WholeWords>
-TX_DEVICE void stage_words(const Tile &tile, int strip, uint32_t (&words)[8 * Depth]) {
+TX_DEVICE void stage_words(const Tile &tile, int strip, uint32_t *words) {
   int slice = Depth < 4 ? Depth : tile.part.tiling.slice_bytes;
   uint8_t *shared = in_shared(tile, strip * 32 * slice) + tile.byte;
   TX_UNROLL
@@ -116,17 +140,21 @@ TX_DEVICE void stage_words(const Tile &tile, int strip, uint32_t (&words)[8 * De
 
 /* A strip of gray lines has four columns, whose bytes are in the last of each eight words. */
 template <TxBitsSide Target, int Depth, bool GrayLines>
-TX_DEVICE void stage_strip(const Tile &tile, int strip, uint32_t (&words)[8 * Depth]) {
+TX_DEVICE void stage_strips(const Tile &tile, uint32_t *words) {
   int slice = tile.part.tiling.slice_bytes;
-  if (GrayLines) {
-    uint8_t *shared = in_shared(tile, strip * 4 * slice) + tile.byte;
-    TX_UNROLL
-    for (int k = 0; k < Depth; k++)
-      move_bytes<Target == TX_SIDE_LINES>(shared + k, slice, tile.byte + k < slice ? 4 : 0,
-                                          words[8 * k + 7]);
-  } else if (Depth < 4 || slice % 4 == 0) {
-    stage_words<Target, Depth, true>(tile, strip, words);
-  } else {
-    stage_words<Target, Depth, false>(tile, strip, words);
+  TX_UNROLL
+  for (int s = 0; s < 4 / Depth; s++, words += 8 * Depth) {
+    int strip = own_strip(tile, s);
+    if (GrayLines) {
+      uint8_t *shared = in_shared(tile, strip * 4 * slice) + tile.byte;
+      TX_UNROLL
+      for (int k = 0; k < Depth; k++)
+        move_bytes<Target == TX_SIDE_LINES>(shared + k, slice, tile.byte + k < slice ? 4 : 0,
+                                            words[8 * k + 7]);
+    } else if (Depth < 4 || slice % 4 == 0) {
+      stage_words<Target, Depth, true>(tile, strip, words);
+    } else {
+      stage_words<Target, Depth, false>(tile, strip, words);
+    }
   }
 }

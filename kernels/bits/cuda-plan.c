@@ -4,10 +4,12 @@
 
 enum {
   LOG2_MAX_LANES = 5,
-  LOG2_MIN_LANES = 5,
-  LOG2_BLOCK_THREADS = 7,
+  LOG2_MIN_LANES = 4,     /* for long columns, so that both sides come in runs of 64 bytes */
+  LOG2_BLOCK_THREADS = 7, /* unless a tile takes more */
   LOG2_MAX_THREADS = 8,
 };
+
+G_STATIC_ASSERT(1 << LOG2_MAX_THREADS == TX_BITS_MAX_BLOCK_THREADS);
 
 extern const unsigned char tx_bits_fatbin[];
 
@@ -39,6 +41,10 @@ static void choose_tiles(const TxBitsJob *job, const TxBitsPart *part, TxBitsTil
       tx_min(log2_up(n_lanes), tx_min(LOG2_MAX_LANES, LOG2_MAX_THREADS - log2_stack));
   tiling->log2_threads = tiling->log2_lanes + log2_stack;
   tiling->strips = lane_strips << tiling->log2_lanes;
+  uintptr_t offsets = (uintptr_t)part->lines.data | part->lines.pitch | part->lines.band_pitch;
+  tiling->aligned_lines = offsets % (4 * lane_strips) == 0;
+  tiling->lane_step = tiling->aligned_lines ? lane_strips : 1;
+  tiling->strip_step = tiling->aligned_lines ? 1 : 1 << tiling->log2_lanes;
   tiling->slice_bytes = tx_min(depth, 4 << log2_stack);
   tiling->tiles_across = divisor(tx_div_up(n_lanes, 1 << tiling->log2_lanes));
   tiling->n_slices = divisor(tx_div_up(depth, tiling->slice_bytes));

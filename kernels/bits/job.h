@@ -35,6 +35,10 @@ typedef struct TxBitsTiling {
   int log2_lanes;   /* how many of them lie side by side along a line */
   int strips;       /* of a tile */
   int slice_bytes;
+  /* Whether lines are aligned for a thread to take its strips in one vector. If not, its strips are
+   * spaced out, so that neighbouring threads still touch neighbouring words. */
+  bool aligned_lines;
+  int lane_step, strip_step; /* in strips: to the next thread's, and to a thread's own next */
   /* The slices of all columns are a stream with a `gap` in memory after every `run` bytes. */
   TxDivisor run;
   uint32_t gap;

@@ -13,7 +13,6 @@ struct Tile {
   int thread, n_threads;
   int band;
   int first_strip; /* of the tile */
-  int lane;        /* the thread's first strip, counted from there */
   int first_byte;  /* of the tile's slice of a column */
   int byte;        /* the thread's first of up to four, counted from there */
   uint8_t *shared;
@@ -39,7 +38,6 @@ TX_DEVICE Tile find_tile(const TxBitsJob &job) {
 
   int slice = divide(tile.index, tiling.tiles_across);
   tile.first_strip = (tile.index - slice * tiling.tiles_across.value) * tiling.strips;
-  tile.lane = tile.thread & ((1 << tiling.log2_lanes) - 1);
   tile.band = divide(slice, tiling.n_slices);
   slice -= tile.band * tiling.n_slices.value;
   /* The last slice steps back to end with the column, and so does some bytes twice. */
@@ -48,6 +46,12 @@ TX_DEVICE Tile find_tile(const TxBitsJob &job) {
   tile.shared =
       (uint8_t *)dynamic_shared + (threadIdx.x - tile.thread) * TX_BITS_THREAD_SHARED_BYTES;
   return tile;
+}
+
+/* The thread's strip `s`, counted from the tile's first. */
+TX_DEVICE int own_strip(const Tile &tile, int s) {
+  const TxBitsTiling &tiling = tile.part.tiling;
+  return (tile.thread & ((1 << tiling.log2_lanes) - 1)) * tiling.lane_step + s * tiling.strip_step;
 }
 
 /* Byte `offset` of the tile's columns. */
