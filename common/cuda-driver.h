@@ -24,7 +24,8 @@
   X(cuModuleLoadData)                                                                              \
   X(cuModuleUnload)                                                                                \
   X(cuModuleGetFunction)                                                                           \
-  X(cuLaunchKernel)                                                                                \
+  X(cuFuncGetAttribute)                                                                            \
+  X(cuLaunchKernelEx)                                                                              \
   X(cuMemGetInfo)                                                                                  \
   X(cuMemAlloc)                                                                                    \
   X(cuMemFree)                                                                                     \

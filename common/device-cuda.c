@@ -13,7 +13,7 @@ typedef struct CudaDevice {
   TxGpuInfo gpu;
   pthread_mutex_t code_lock;
   GHashTable *modules;   /* fatbin -> CUmodule */
-  GHashTable *functions; /* TxCudaFunction -> CUfunction */
+  GHashTable *functions; /* TxCudaFunction -> LoadedFunction */
 } CudaDevice;
 
 static pthread_mutex_t devices_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -157,7 +157,13 @@ static gboolean cuda_zero(TxDevice *device, TxStream *stream, uint8_t *data, siz
               cuMemsetD8Async((CUdeviceptr)data, 0, size, (CUstream)stream));
 }
 
-static CUfunction load_function(CudaDevice *self, const TxCudaFunction *wanted, GError **error) {
+typedef struct LoadedFunction {
+  CUfunction function;
+  gboolean starts_early;
+} LoadedFunction;
+
+static const LoadedFunction *load_function(CudaDevice *self, const TxCudaFunction *wanted,
+                                           GError **error) {
   CUmodule module = g_hash_table_lookup(self->modules, wanted->fatbin);
   if (!module) {
     if (!CALL(&self->base, "loading texel's GPU code", error,
@@ -165,23 +171,31 @@ static CUfunction load_function(CudaDevice *self, const TxCudaFunction *wanted, 
       return NULL;
     g_hash_table_insert(self->modules, (void *)wanted->fatbin, module);
   }
-  CUfunction function;
+  LoadedFunction loaded;
+  int architecture;
   if (!CALL(&self->base, "loading a kernel", error,
-            cuModuleGetFunction(&function, module, wanted->name))) {
+            cuModuleGetFunction(&loaded.function, module, wanted->name)) ||
+      !CALL(&self->base, "loading a kernel", error,
+            cuFuncGetAttribute(&architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, loaded.function))) {
     g_prefix_error(error, "%s: ", wanted->name);
     return NULL;
   }
-  g_hash_table_insert(self->functions, (void *)wanted, function);
-  return function;
+  /* Code for an older architecture has no wait in it, whatever it runs on. */
+  loaded.starts_early = wanted->starts_early && architecture >= 90;
+  LoadedFunction *kept = g_new(LoadedFunction, 1);
+  *kept = loaded;
+  g_hash_table_insert(self->functions, (void *)wanted, kept);
+  return kept;
 }
 
-static CUfunction find_function(CudaDevice *self, const TxCudaFunction *wanted, GError **error) {
+static const LoadedFunction *find_function(CudaDevice *self, const TxCudaFunction *wanted,
+                                           GError **error) {
   pthread_mutex_lock(&self->code_lock);
-  CUfunction function = g_hash_table_lookup(self->functions, wanted);
-  if (!function)
-    function = load_function(self, wanted, error);
+  const LoadedFunction *loaded = g_hash_table_lookup(self->functions, wanted);
+  if (!loaded)
+    loaded = load_function(self, wanted, error);
   pthread_mutex_unlock(&self->code_lock);
-  return function;
+  return loaded;
 }
 
 static gboolean cuda_launch(TxDevice *device, TxStream *stream, const TxKernel *kernel,
@@ -190,11 +204,23 @@ static gboolean cuda_launch(TxDevice *device, TxStream *stream, const TxKernel *
   alignas(64) uint8_t planned_job[TX_MAX_JOB_SIZE];
   void *parameters[] = {memcpy(planned_job, job, kernel->job_size)};
   TxCudaLaunch plan = kernel->plan_cuda(planned_job, &self->gpu);
-  CUfunction function = find_function(self, plan.function, error);
-  return function && CALL(device, "launching a kernel", error,
-                          cuLaunchKernel(function, plan.grid[0], plan.grid[1], plan.grid[2],
-                                         plan.block[0], plan.block[1], plan.block[2],
-                                         plan.shared_bytes, (CUstream)stream, parameters, NULL));
+  const LoadedFunction *loaded = find_function(self, plan.function, error);
+  if (!loaded)
+    return FALSE;
+  CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                             .value.programmaticStreamSerializationAllowed = 1};
+  CUlaunchConfig config = {plan.grid[0],
+                           plan.grid[1],
+                           plan.grid[2],
+                           plan.block[0],
+                           plan.block[1],
+                           plan.block[2],
+                           plan.shared_bytes,
+                           (CUstream)stream,
+                           &early,
+                           loaded->starts_early ? 1 : 0};
+  return CALL(device, "launching a kernel", error,
+              cuLaunchKernelEx(&config, loaded->function, parameters, NULL));
 }
 
 static void unload_module(void *fatbin, void *module, void *device) {
@@ -266,7 +292,7 @@ static TxDevice *add_device(void *context, void *owner, GDestroyNotify release, 
   self->release = release;
   pthread_mutex_init(&self->code_lock, NULL);
   self->modules = g_hash_table_new(NULL, NULL);
-  self->functions = g_hash_table_new(NULL, NULL);
+  self->functions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   devices = g_slist_prepend(devices, self);
   return &self->base;
 }

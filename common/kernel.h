@@ -8,6 +8,9 @@
 typedef struct TxCudaFunction {
   const unsigned char *fatbin;
   const char *name;
+  /* It calls await_earlier_work() (launch.cuh), so that the GPU may hide its start behind the end
+   * of the kernel before it. */
+  gboolean starts_early;
 } TxCudaFunction;
 
 typedef struct TxGpuInfo {

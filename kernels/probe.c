@@ -10,7 +10,7 @@ static gboolean run_cpu(const void *job, int n_threads, GError **error) {
 extern const unsigned char tx_probe_fatbin[];
 
 static TxCudaLaunch plan_cuda(void *job, const TxGpuInfo *gpu) {
-  static const TxCudaFunction function = {tx_probe_fatbin, "tx_probe"};
+  static const TxCudaFunction function = {tx_probe_fatbin, "tx_probe", FALSE};
   return (TxCudaLaunch){.function = &function, .grid = {1, 1, 1}, .block = {1, 1, 1}};
 }
 #else

@@ -63,17 +63,16 @@ TX_DEVICE void convert_run(const TxSampleJob &job, const Tile &tile, const Run &
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 768 / TX_TILE_THREADS)
     tx_convert_affine(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
   Run run = find_run(job, tile);
+  await_earlier_work();
   convert_run(job, tile, run, AffineLocator(job, tile, run));
 }
 
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 512 / TX_TILE_THREADS)
     tx_convert_curved(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
   Run run = find_run(job, tile);
-  convert_run(job, tile, run, CurvedLocator(job, tile, build_patch(job, tile), run));
+  const TxPatch *patch = build_patch(job, tile);
+  await_earlier_work();
+  convert_run(job, tile, run, CurvedLocator(job, tile, patch, run));
 }

@@ -12,30 +12,32 @@ extern const unsigned char tx_direct_fatbin[], tx_convert_fatbin[], tx_wide_fatb
 
 enum {
   /* With more, too few blocks share a multiprocessor to hide their loads. */
-  GOOD_SHARED_BYTES = 28 * 1024,
+  MAX_WINDOW_BYTES = 27 * 1024,
+  LEAST_WINDOW_ROWS = 16,
   /* Tiles shrink until each multiprocessor has this many. */
   TILES_PER_MULTIPROCESSOR = 6,
 };
 
-/* Stacks the parts' tiles into one grid. */
+/* Numbers the parts' tiles into one grid. */
 static TxCudaLaunch stack_tiles(TxSampleJob *job, const TxCudaFunction *function, unsigned threads,
                                 int shared_bytes) {
-  int columns = 0, rows = 0;
+  unsigned blocks = 0;
   for (int p = 0; p < TX_MAX_PLANES; p++) {
     TxTiling *tiling = &job->tilings[p];
-    tiling->first_block_row = rows;
+    tiling->first_block = blocks;
     if (p < job->n_parts) {
-      columns = tx_max(columns, tx_div_up(job->parts[p].width, tiling->width));
-      rows += tx_div_up(job->parts[p].height, tiling->height);
+      tiling->columns = tx_div_up(job->parts[p].width, tiling->width);
+      tiling->reciprocal = UINT32_MAX / tiling->columns;
+      blocks += tiling->columns * tx_div_up(job->parts[p].height, tiling->height);
     }
   }
-  return (TxCudaLaunch){function, {columns, rows, 1}, {threads, 1, 1}, shared_bytes};
+  return (TxCudaLaunch){function, {blocks, 1, 1}, {threads, 1, 1}, shared_bytes};
 }
 
 static void plan_column_tiles(TxSampleJob *job, const TxGpuInfo *gpu) {
   int64_t most_rows =
       tx_count_samples(job) / (TX_TILE_WIDTH * TILES_PER_MULTIPROCESSOR * gpu->n_multiprocessors);
-  int least_rows = TX_THREADS_PER_COLUMN * (job->method >= TX_METHOD_WIDE ? 1 : TX_BATCH);
+  int least_rows = TX_TILE_THREADS / TX_TILE_WIDTH * (job->method >= TX_METHOD_WIDE ? 1 : TX_BATCH);
   int height = TX_CELL;
   while (height > most_rows && height > least_rows)
     height /= 2;
@@ -43,37 +45,36 @@ static void plan_column_tiles(TxSampleJob *job, const TxGpuInfo *gpu) {
     job->tilings[p] = (TxTiling){.width = TX_TILE_WIDTH, .height = height};
 }
 
-/* A warp whose taps run across many rows reads them faster from shared memory, unless the tile
- * skips most of what its window holds. Returns the window's size, or 0. */
+/* Gives a part's tiles a window, with fewer rows if that makes it fit. None does where a tile skips
+ * most of the pixels it spans. Returns the window's size, or 0. */
 static int plan_window(TxSampleJob *job, int p) {
   const TxPart *part = &job->parts[p];
   const TxSource *source = &job->sources[p];
-  TxTiling *tiling = &job->tilings[p];
-  int bytes = tx_layout_bytes(source->layout);
-  TxFixed slope = llabs(part->v.per_x) >> source->y.sub;
-  TxFixed least_slope = bytes == 4 ? TX_FIXED_ONE * 3 / 4 : TX_FIXED_ONE / 64;
-  if (slope < least_slope || source->plane.pitch % TX_CHUNK != 0)
+  if (source->plane.pitch % TX_CHUNK != 0)
     return 0;
-
-  int64_t row_bytes = (tx_ramp_span(&part->u, tiling, source->x) + 2) * bytes;
-  int64_t rows = tx_ramp_span(&part->v, tiling, source->y) + 2;
-  /* An odd number of chunks spreads the rows over the banks. */
-  int64_t pitch = ((row_bytes + 2 * (TX_CHUNK - 1)) / TX_CHUNK | 1) * TX_CHUNK;
-  if (pitch > GOOD_SHARED_BYTES / rows)
-    return 0;
-  tiling->window_pitch = (int)pitch;
-  return (int)(pitch * rows);
+  for (TxTiling tiling = job->tilings[p]; tiling.height >= LEAST_WINDOW_ROWS; tiling.height /= 2) {
+    int64_t columns = tx_ramp_span(&part->u, &tiling, source->x) + 3;
+    int64_t rows = tx_ramp_span(&part->v, &tiling, source->y) + 3;
+    int64_t chunks = (columns * tx_layout_bytes(source->layout) + 2 * (TX_CHUNK - 1)) / TX_CHUNK;
+    int64_t pitch = (chunks | 1) * TX_CHUNK; /* an odd number spreads the rows over the banks */
+    if (pitch <= MAX_WINDOW_BYTES / rows) {
+      tiling.window_pitch = (int)pitch;
+      job->tilings[p] = tiling;
+      return (int)(pitch * rows);
+    }
+  }
+  return 0;
 }
 
 static TxCudaLaunch plan_direct(TxSampleJob *job) {
-  static const TxCudaFunction affine = {tx_direct_fatbin, "tx_direct_affine"};
-  static const TxCudaFunction curved = {tx_direct_fatbin, "tx_direct_curved"};
+  static const TxCudaFunction affine = {tx_direct_fatbin, "tx_direct_affine", TRUE};
+  static const TxCudaFunction curved = {tx_direct_fatbin, "tx_direct_curved", TRUE};
   if (tx_is_curved(job))
-    return stack_tiles(job, &curved, TX_TILE_THREADS, 0);
+    return stack_tiles(job, &curved, TX_DIRECT_THREADS, 0);
   int shared_bytes = 0;
   for (int p = 0; p < job->n_parts; p++)
     shared_bytes = tx_max(shared_bytes, plan_window(job, p));
-  return stack_tiles(job, &affine, TX_TILE_THREADS, shared_bytes);
+  return stack_tiles(job, &affine, TX_DIRECT_THREADS, shared_bytes);
 }
 
 static bool is_upright(const TxSampleJob *job) {
@@ -82,13 +83,13 @@ static bool is_upright(const TxSampleJob *job) {
 }
 
 TxCudaLaunch tx_sample_plan_cuda(void *data, const TxGpuInfo *gpu) {
-  static const TxCudaFunction upright_direct = {tx_upright_fatbin, "tx_upright_direct"};
-  static const TxCudaFunction upright_convert = {tx_upright_fatbin, "tx_upright_convert"};
-  static const TxCudaFunction convert_affine = {tx_convert_fatbin, "tx_convert_affine"};
-  static const TxCudaFunction convert_curved = {tx_convert_fatbin, "tx_convert_curved"};
-  static const TxCudaFunction cubic = {tx_wide_fatbin, "tx_wide_cubic"};
-  static const TxCudaFunction lanczos = {tx_wide_fatbin, "tx_wide_lanczos"};
-  static const TxCudaFunction antialias = {tx_wide_fatbin, "tx_wide_antialias"};
+  static const TxCudaFunction upright_direct = {tx_upright_fatbin, "tx_upright_direct", TRUE};
+  static const TxCudaFunction upright_convert = {tx_upright_fatbin, "tx_upright_convert", TRUE};
+  static const TxCudaFunction convert_affine = {tx_convert_fatbin, "tx_convert_affine", TRUE};
+  static const TxCudaFunction convert_curved = {tx_convert_fatbin, "tx_convert_curved", TRUE};
+  static const TxCudaFunction cubic = {tx_wide_fatbin, "tx_wide_cubic", FALSE};
+  static const TxCudaFunction lanczos = {tx_wide_fatbin, "tx_wide_lanczos", FALSE};
+  static const TxCudaFunction antialias = {tx_wide_fatbin, "tx_wide_antialias", FALSE};
 
   TxSampleJob *job = data;
   TxBlockPlan block;

@@ -8,8 +8,8 @@
  * in one column, a batch of them at a time so that their loads overlap. */
 #define TX_TILE_WIDTH TX_CELL
 #define TX_TILE_THREADS 256
+#define TX_DIRECT_THREADS 128 /* fewer, since their set-up costs more */
 #define TX_BATCH 4
-#define TX_THREADS_PER_COLUMN (TX_TILE_THREADS / TX_TILE_WIDTH)
 
 /* Direct: a source's window is copied to shared memory in chunks of this many bytes. */
 #define TX_CHUNK 16

@@ -101,11 +101,27 @@ TX_DEVICE void follow_track(const TxSampleJob &job, int index, Track track, Run 
   }
 }
 
+/* The corners of a cell nearly bound it. */
+TX_DEVICE void prefetch_cell(const TxSampleJob &job, int index, const TxPatch *patch) {
+  const TxSource &source = job.sources[index];
+  auto bound = [](TxFixed centre, const float *nodes, TxSiting siting, int side) {
+    float most =
+        fmaxf(fmaxf(side * nodes[0], side * nodes[4]), fmaxf(side * nodes[20], side * nodes[24]));
+    return (tx_whole(centre) + side * (int)(most / TX_PATCH_UNIT + 1)) >> siting.sub;
+  };
+  if (job.tilings[index].height == TX_CELL)
+    prefetch<TX_DIRECT_THREADS>(source, bound(patch->centre.u, patch->u, source.x, -1),
+                                bound(patch->centre.v, patch->v, source.y, -1),
+                                bound(patch->centre.u, patch->u, source.x, 1),
+                                bound(patch->centre.v, patch->v, source.y, 1));
+}
+
 /* Samples as much of the run's front as it can, and leaves the rest in `run`. */
 TX_DEVICE void walk_curve(const TxSampleJob &job, int index, const TxPatch *patch, Run &run) {
   TxLayout layout = job.sources[index].layout;
   if (job.warp.kind != TX_WARP_TABLE) {
     if (patch->fits) {
+      prefetch_cell(job, index, patch);
       PatchTrack track(patch, run);
       TX_WITH_LAYOUT(layout, follow_track<LAYOUT>(job, index, track, run))
     }

@@ -1,4 +1,6 @@
 /* TX_METHOD_DIRECT: planes that keep their format, nearest or linear. */
+#define LANE_ROWS 2
+
 #include "kernels/sample/batch.cuh"
 #include "kernels/sample/curved-walk.cuh"
 #include "kernels/sample/store.cuh"
@@ -58,11 +60,9 @@ TX_DEVICE void fill_run(const TxSampleJob &job, const Tile &tile, const Run &run
     store_words(target, target.step, run_from(run, done), words);
 }
 
-extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THREADS)
+extern "C" __global__ void __launch_bounds__(TX_DIRECT_THREADS, 1024 / TX_DIRECT_THREADS)
     tx_direct_affine(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
   Tile whole = tile;
   bool walkable = make_walkable(job, &whole);
 
@@ -70,27 +70,27 @@ extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THR
   unsigned warp = threadIdx.x / WARP_SIZE;
   if (warp < 2 && threadIdx.x % WARP_SIZE == 0)
     extents[warp] = find_extent(job, whole, warp);
+  await_earlier_work();
   __syncthreads();
 
   Reach reach = extents[0].reach > extents[1].reach ? extents[0].reach : extents[1].reach;
-  if (reach == Reach::INTERIOR && walkable) {
-    walk_tile(job, whole, extents[0], extents[1]);
+  if (walkable && reach <= walkable_reach(job, tile)) {
+    walk_tile(job, whole, reach, extents[0], extents[1]);
     return;
   }
-  Run run = find_run(job, tile);
+  Run run = find_run<TX_DIRECT_THREADS>(job, tile);
   if (reach == Reach::OUTSIDE)
     fill_run(job, tile, run);
   else
     sample_run(job, tile, run, AffineLocator(job, tile, run));
 }
 
-extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THREADS)
+extern "C" __global__ void __launch_bounds__(TX_DIRECT_THREADS, 1024 / TX_DIRECT_THREADS)
     tx_direct_curved(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
   const TxPatch *patch = build_patch(job, tile);
-  Run run = find_run(job, tile);
+  Run run = find_run<TX_DIRECT_THREADS>(job, tile);
+  await_earlier_work();
   walk_curve(job, tile.part, patch, run);
   if (run.count > 0)
     sample_run(job, tile, run, CurvedLocator(job, tile, patch, run));

@@ -105,9 +105,10 @@ typedef struct TxScratch {
   int row_floats;
 } TxScratch;
 
-/* How a GPU's blocks share a part. A block takes one tile; the parts' tiles are stacked. */
+/* How a GPU's blocks share a part. A block takes one tile; the parts follow each other. */
 typedef struct TxTiling {
-  int first_block_row;
+  unsigned first_block;
+  unsigned columns, reciprocal; /* tiles across, and (2^32 - 1) / that */
   int width, height;
   int window_pitch; /* direct: bytes a row of the shared-memory window, or 0 for none */
 } TxTiling;

@@ -115,7 +115,7 @@ static bool plan_enlarge(TxSampleJob *job, int64_t most_samples, TxBlockPlan *bl
 }
 
 bool tx_plan_separable(TxSampleJob *job, const TxGpuInfo *gpu, TxBlockPlan *block) {
-  static const TxCudaFunction function = {tx_separable_fatbin, "tx_separable"};
+  static const TxCudaFunction function = {tx_separable_fatbin, "tx_separable", FALSE};
   int64_t most_samples =
       tx_count_samples(job) / (SEPARABLE_TILES_PER_MULTIPROCESSOR * gpu->n_multiprocessors);
   if (plan_enlarge(job, most_samples / 2, block))

@@ -40,6 +40,20 @@ TX_DEVICE void place_taps(const TxSampleJob &job, TxMethod method, const Tile &t
       !shown};
 }
 
+/* The block takes STRIDE rows at a time, in a loop that is the same for every thread. That lets the
+ * job's fields stay in uniform registers. */
+constexpr int STRIDE = TX_TILE_THREADS / TX_TILE_WIDTH * TX_BATCH;
+
+/* A thread's batch among the rows from `top` on, within the tile. */
+TX_DEVICE Destination find_batch(const Tile &tile, int top) {
+  int x = threadIdx.x % TX_TILE_WIDTH, y = top + threadIdx.x / TX_TILE_WIDTH * TX_BATCH;
+  return {x, y, 0, 1, x < tile.width ? tile.height - y : 0};
+}
+
+TX_DEVICE Destination in_part(const Tile &tile, const Destination &batch) {
+  return {tile.x + batch.x, tile.y + batch.y, 0, 1, batch.count};
+}
+
 /* One output column's taps in a source. */
 template <TxLayout layout> struct ColumnReader {
   const TxSource &source;
@@ -62,41 +76,39 @@ template <TxLayout layout> struct ColumnReader {
 };
 
 template <TxLayout layout, bool nearest>
-TX_DEVICE void resample_run(const TxSource &source, const TxTarget &target, const AxisTaps column,
-                            const AxisTaps *rows, const Run &run) {
+TX_DEVICE void resample_tile(const TxSampleJob &job, const Tile &tile, const SourceTaps &taps) {
+  const TxSource &source = job.sources[tile.part];
+  AxisTaps column = taps.columns[find_batch(tile, 0).x];
   ColumnReader<layout> reader(source, column);
 #pragma unroll 1
-  for (int done = 0; done < run.count; done += TX_BATCH) {
+  for (int top = 0; top < tile.height; top += STRIDE) {
+    Destination batch = find_batch(tile, top);
     uint32_t words[TX_BATCH];
     TX_UNROLL
     for (int k = 0; k < TX_BATCH; k++) {
-      AxisTaps row = rows[(done + k) * LANE_ROWS];
+      AxisTaps row = taps.rows[batch.y + k];
       uint32_t word = nearest ? reader.word(row)
                               : blend<layout>(source, reader.quad(row), column.weight, row.weight);
       words[k] = column.clipped | row.clipped ? source.border : word;
     }
-    store_words(target, tx_layout_bytes(layout), run_from(run, done), words);
+    store_words(job.targets[tile.part], tx_layout_bytes(layout), in_part(tile, batch), words);
   }
 }
 
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1536 / TX_TILE_THREADS)
     tx_upright_direct(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
   __shared__ SourceTaps taps;
   if (threadIdx.x < TAP_THREADS)
     place_taps(job, TX_METHOD_DIRECT, tile, tile.part, taps);
-  Run run = find_run(job, tile);
+  await_earlier_work();
   __syncthreads();
 
-  const TxSource &source = job.sources[tile.part];
-  const TxTarget &target = job.targets[tile.part];
-  const AxisTaps &column = taps.columns[run.x - tile.x], *rows = &taps.rows[run.y - tile.y];
+  TxLayout layout = job.sources[tile.part].layout;
   if (job.parts[tile.part].nearest) {
-    TX_WITH_LAYOUT(source.layout, resample_run<LAYOUT, true>(source, target, column, rows, run))
+    TX_WITH_LAYOUT(layout, resample_tile<LAYOUT, true>(job, tile, taps))
   } else {
-    TX_WITH_LAYOUT(source.layout, resample_run<LAYOUT, false>(source, target, column, rows, run))
+    TX_WITH_LAYOUT(layout, resample_tile<LAYOUT, false>(job, tile, taps))
   }
 }
 
@@ -108,7 +120,7 @@ TX_DEVICE void add_source(const TxMix &mix, const TxSource &source, const AxisTa
   float row_weights[TX_BATCH];
   TX_UNROLL
   for (int k = 0; k < TX_BATCH; k++) {
-    AxisTaps row = rows[k * LANE_ROWS];
+    AxisTaps row = rows[k];
     quads[k] = hits ? TxQuad{reader.word(row)} : reader.quad(row);
     row_weights[k] = __uint_as_float(row.weight);
   }
@@ -122,29 +134,30 @@ TX_DEVICE void add_source(const TxMix &mix, const TxSource &source, const AxisTa
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THREADS)
     tx_upright_convert(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
   __shared__ SourceTaps taps[TX_MAX_PLANES];
 #pragma unroll 1
   for (int s = threadIdx.x / TAP_THREADS; s < job.n_sources; s += TX_TILE_THREADS / TAP_THREADS)
     place_taps(job, TX_METHOD_CONVERT, tile, s, taps[s]);
-  Run run = find_run(job, tile);
+  await_earlier_work();
   __syncthreads();
 
   const TxMix &mix = job.mixes[tile.part];
-  int x = run.x - tile.x;
+  /* The bars of a letterbox read nothing. */
+  bool row_shown = threadIdx.x < tile.height && !taps[0].rows[threadIdx.x].clipped;
+  unsigned sources = __syncthreads_or(row_shown) ? mix.sources : 0;
 #pragma unroll 1
-  for (int done = 0; done < run.count; done += TX_BATCH) {
-    int y = run.y - tile.y + done * LANE_ROWS;
+  for (int top = 0; top < tile.height; top += STRIDE) {
+    Destination batch = find_batch(tile, top);
+    int x = batch.x, y = batch.y;
+    /* Clipping leaves one unbroken run of rows, so the batch's ends speak for it. */
+    bool clipped = taps[0].columns[x].clipped | taps[0].rows[y].clipped |
+                   taps[0].rows[y + TX_BATCH - 1].clipped;
     TxSlots slots[TX_BATCH];
-    int n_clipped = 0;
     TX_UNROLL
-    for (int k = 0; k < TX_BATCH; k++) {
-      slots[k] = tx_slots(mix.bias);
-      n_clipped += taps[0].columns[x].clipped | taps[0].rows[y + k * LANE_ROWS].clipped;
-    }
+    for (TxSlots &each : slots)
+      each = tx_slots(mix.bias);
 #pragma unroll 1
-    for (unsigned left = n_clipped < TX_BATCH ? mix.sources : 0; left; left &= left - 1) {
+    for (unsigned left = sources; left; left &= left - 1) {
       int s = __ffs(left) - 1;
       const TxSource &source = job.sources[s];
       const AxisTaps &column = taps[s].columns[x], *rows = &taps[s].rows[y];
@@ -154,12 +167,12 @@ extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1024 / TX_TILE_THR
         TX_WITH_LAYOUT(source.layout, add_source<LAYOUT, false>(mix, source, column, rows, slots))
       }
     }
-    if (n_clipped > 0) {
+    if (clipped) {
       TX_UNROLL
       for (int k = 0; k < TX_BATCH; k++)
-        if (taps[0].columns[x].clipped | taps[0].rows[y + k * LANE_ROWS].clipped)
+        if (taps[0].columns[x].clipped | taps[0].rows[y + k].clipped)
           slots[k] = tx_slots(mix.border);
     }
-    store_batch(job, mix, run_from(run, done), slots);
+    store_batch(job, mix, in_part(tile, batch), slots);
   }
 }

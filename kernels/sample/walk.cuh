@@ -1,5 +1,5 @@
-/* The direct method where an affine tile is interior, as most are: no tap needs addressing, and
- * each thread makes whole 32-bit words. */
+/* The direct method for an affine tile whose taps need no addressing, because they lie in the
+ * source or in a window's apron. Each thread makes whole 32-bit words. */
 #pragma once
 
 #include "kernels/sample/blend.cuh"
@@ -59,22 +59,62 @@ template <TxLayout layout> struct Group {
   }
 };
 
-template <TxLayout layout, bool nearest, class Reader>
-TX_DEVICE uint32_t sample_at(const Reader &reader, TxFixed u, TxFixed v) {
-  if (nearest)
+/* Samplers turn the ramps' values into a pixel. A gray one is in byte `gray_byte`. */
+
+template <class Reader> struct NearestSampler {
+  static constexpr int gray_byte = 0;
+  Reader reader;
+
+  __device__ __forceinline__ uint32_t operator()(TxFixed u, TxFixed v) const {
     return reader.word(tx_whole(u), tx_whole(v));
-  TxQuad quad = reader.quad(tx_whole(u), tx_whole(v));
-  return layout == TX_LAYOUT_8X1 ? blend_gray(quad, (uint32_t)u, (uint32_t)v)
-                                 : blend<layout>(reader.source, quad, (uint32_t)u, (uint32_t)v);
-}
+  }
+};
+
+template <TxLayout layout, class Reader> struct LinearSampler {
+  static constexpr int gray_byte = 2;
+  Reader reader;
+
+  __device__ __forceinline__ uint32_t at(int x, int y, uint32_t across, uint32_t down) const {
+    TxQuad quad = reader.quad(x, y);
+    return layout == TX_LAYOUT_8X1 ? blend_gray(quad, across, down)
+                                   : blend<layout>(reader.source, quad, across, down);
+  }
+  __device__ __forceinline__ uint32_t operator()(TxFixed u, TxFixed v) const {
+    return at(tx_whole(u), tx_whole(v), (uint32_t)u, (uint32_t)v);
+  }
+};
+
+/* For Reach::CROSSING. With `nearest`, the neighbours that it reads have no weight. */
+template <TxLayout layout> struct CrossingSampler {
+  static constexpr int gray_byte = 2;
+  LinearSampler<layout, WindowReader<layout>> linear;
+  const Extent &x, &y;
+  uint32_t weight_mask;
+
+  TX_DEVICE TxFixed settle(TxFixed ramp, const Extent &extent, int &clipped) {
+    EdgeSide side = extent.sides[tx_whole(ramp) < 0];
+    clipped |= side.clipped;
+    return (ramp ^ side.flip) + side.offset;
+  }
+  __device__ __forceinline__ uint32_t operator()(TxFixed u, TxFixed v) const {
+    const TxSource &source = linear.reader.source;
+    int clipped = 0;
+    u = settle(u, x, clipped);
+    v = settle(v, y, clipped);
+    uint32_t pixel = linear.at(tx_clamp(tx_whole(u), -APRON, source.plane.width),
+                               tx_clamp(tx_whole(v), -APRON, source.plane.height),
+                               (uint32_t)u & weight_mask, (uint32_t)v & weight_mask);
+    return clipped ? source.border << (layout == TX_LAYOUT_8X1 ? 8 * gray_byte : 0) : pixel;
+  }
+};
 
 /* The ramps start at the tile's corner. */
-template <TxLayout layout, bool nearest, class Reader>
-TX_DEVICE void walk_groups(const Reader &reader, const TxTarget &target, const Tile &tile,
+template <TxLayout layout, class Sampler>
+TX_DEVICE void walk_groups(const Sampler &sampler, const TxTarget &target, const Tile &tile,
                            const TxRamp &u_ramp, const TxRamp &v_ramp) {
   using G = Group<layout>;
   unsigned warp = threadIdx.x / WARP_SIZE, lane = threadIdx.x % WARP_SIZE;
-  unsigned rows = (unsigned)tile.height * TX_TILE_WIDTH / (TX_TILE_THREADS * G::width);
+  unsigned rows = (unsigned)tile.height * TX_TILE_WIDTH / (TX_DIRECT_THREADS * G::width);
   unsigned x = (warp % G::warps_across * G::lane_columns + lane % G::lane_columns) * G::width;
   unsigned y = warp / G::warps_across * rows * G::lane_rows + lane / G::lane_columns;
 
@@ -92,37 +132,50 @@ TX_DEVICE void walk_groups(const Reader &reader, const TxTarget &target, const T
     uint32_t pixels[4];
     TX_UNROLL
     for (int k = 0; k < 4; k++) {
-      pixels[k] = sample_at<layout, nearest>(reader, u, v);
+      pixels[k] = sampler(u, v);
       bool row_ends = (k + 1) % G::width == 0;
       advance(u, row_ends ? u_down : u_across);
       advance(v, row_ends ? v_down : v_across);
     }
     TX_UNROLL
     for (int k = 0; k < 4; k += G::width, at += row_step)
-      G::template store_row<nearest ? 0 : 2>(at, pixels + k);
+      G::template store_row<Sampler::gray_byte>(at, pixels + k);
   }
 }
 
 template <TxLayout layout, class Reader>
-TX_DEVICE void walk_with(const Reader &reader, const TxSampleJob &job, const Tile &tile,
-                         const TxRamp &u, const TxRamp &v) {
+TX_DEVICE void walk_plainly(Reader reader, const TxSampleJob &job, const Tile &tile,
+                            const Extent &x, const Extent &y) {
+  const TxTarget &target = job.targets[tile.part];
   if (job.parts[tile.part].nearest)
-    walk_groups<layout, true>(reader, job.targets[tile.part], tile, u, v);
+    walk_groups<layout>(NearestSampler<Reader>{reader}, target, tile, x.ramp, y.ramp);
   else
-    walk_groups<layout, false>(reader, job.targets[tile.part], tile, u, v);
+    walk_groups<layout>(LinearSampler<layout, Reader>{reader}, target, tile, x.ramp, y.ramp);
+}
+
+/* The farthest reach that walk_tile() takes. */
+TX_DEVICE Reach walkable_reach(const TxSampleJob &job, const Tile &tile) {
+  return job.tilings[tile.part].window_pitch ? Reach::CROSSING : Reach::INTERIOR;
 }
 
 /* Called by the whole block. */
-TX_DEVICE void walk_tile(const TxSampleJob &job, const Tile &tile, const Extent &x,
+TX_DEVICE void walk_tile(const TxSampleJob &job, const Tile &tile, Reach reach, const Extent &x,
                          const Extent &y) {
   const TxSource &source = job.sources[tile.part];
-  int pitch = job.tilings[tile.part].window_pitch, origin;
-  if (load_window(source, pitch, x, y, &origin)) {
-    await_window();
-    TX_WITH_LAYOUT(source.layout, walk_with<LAYOUT>(WindowReader<LAYOUT>{source, origin, pitch},
-                                                    job, tile, x.ramp, y.ramp))
-  } else {
+  int pitch = job.tilings[tile.part].window_pitch;
+  if (pitch == 0) {
     TX_WITH_LAYOUT(source.layout,
-                   walk_with<LAYOUT>(GlobalReader<LAYOUT>{source}, job, tile, x.ramp, y.ramp))
+                   walk_plainly<LAYOUT>(GlobalReader<LAYOUT>{source}, job, tile, x, y))
+    return;
   }
+  Window window = load_window(job, source, pitch, x, y);
+  if (reach != Reach::CROSSING) {
+    TX_WITH_LAYOUT(source.layout,
+                   walk_plainly<LAYOUT>(WindowReader<LAYOUT>{source, window}, job, tile, x, y))
+    return;
+  }
+  uint32_t weight_mask = job.parts[tile.part].nearest ? 0 : ~0u;
+  TX_WITH_LAYOUT(source.layout,
+                 walk_groups<LAYOUT>(CrossingSampler<LAYOUT>{{{source, window}}, x, y, weight_mask},
+                                     job.targets[tile.part], tile, x.ramp, y.ramp))
 }
