@@ -9,6 +9,9 @@ foreach name : [
     protocol: 'tap', timeout: 300)
 endforeach
 
+test('sample-scratch', executable('sample-scratch', 'sample-scratch.c', dependencies: support_dep,
+  link_args: '-Wl,--wrap=tx_host_alloc'), suite: 'kernels', protocol: 'tap', timeout: 300)
+
 opencl_dep = dependency('OpenCL', required: false, include_type: 'system')
 if opencl_dep.found()
   test('sample-opencl', executable('sample-opencl', 'sample-opencl.c',

@@ -50,6 +50,25 @@ static void periodic_sizes(GRand *random, TxSampleParams *params) {
   params->address_y = g_rand_boolean(random) ? TX_ADDRESS_REPEAT : TX_ADDRESS_MIRROR;
 }
 
+/* Wider than the CPU's runs, with taps from close together to far apart. */
+static void broad_sizes(GRand *random, TxSampleParams *params) {
+  static const double ratios[] = {1, 1, 1, 0.6, 2, 2.3, 4.7, 9, 17};
+  params->out.width = g_rand_int_range(random, 520, 1100);
+  params->out.height = g_rand_int_range(random, 9, 20);
+  params->in.width = (int)(params->out.width * PICK(random, ratios));
+  params->in.height = params->out.height * g_rand_int_range(random, 1, 3);
+}
+
+/* Cheap enough to reach the middle of the picture under a warp, whose reduction varies. */
+static void antialiased_sizes(GRand *random, TxSampleParams *params) {
+  params->out.width = g_rand_int_range(random, 66, 140);
+  params->out.height = g_rand_int_range(random, 20, 40);
+  params->in.width = (int)(params->out.width * g_rand_double_range(random, 1, 2.5));
+  params->in.height = (int)(params->out.height * g_rand_double_range(random, 1, 2.5));
+  params->filter = one_in(random, 3) ? params->filter : TX_FILTER_LINEAR;
+  params->antialias = true;
+}
+
 static void longest_sizes(GRand *random, TxSampleParams *params) {
   static const int long_sides[] = {TX_MAX_SIDE, TX_MAX_SIDE, TX_MAX_SIDE - 1, 20011, 640};
   int in_long = PICK(random, long_sides), out_long = PICK(random, long_sides);
@@ -321,6 +340,11 @@ int main(int argc, char **argv) {
       {"tiled/rotation", 60, tiled_sizes, rotation, TX_WARP_NONE},
       {"tiled/perspective", 40, tiled_sizes, perspective, TX_WARP_NONE},
       {"tiled/periodic", 50, periodic_sizes, far_away, TX_WARP_NONE},
+      {"broad/resize", 60, broad_sizes, resize, TX_WARP_NONE},
+      {"broad/any", 40, broad_sizes, ordinary, TX_WARP_NONE},
+      {"antialiased/perspective", 20, antialiased_sizes, perspective, TX_WARP_NONE},
+      {"antialiased/pinhole", 10, antialiased_sizes, mostly_plain, TX_WARP_PINHOLE},
+      {"antialiased/table", 20, antialiased_sizes, mostly_plain, TX_WARP_TABLE},
       {"longest", 40, longest_sizes, ordinary, TX_WARP_NONE},
       {"reducing/resize", 20, reducing_sizes, resize, TX_WARP_NONE},
       {"reducing/any", 20, reducing_sizes, ordinary, TX_WARP_NONE},

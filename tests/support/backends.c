@@ -59,13 +59,23 @@ static void run_case(const void *data) {
   }
 }
 
-void tx_test_add_backends(const char *path, TxBackendTest test, const void *data) {
+static void add_cases(const char *path, TxBackendTest test, const void *data, gboolean with_gpu) {
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+    if (kinds[i].on_gpu && !with_gpu)
+      continue;
     g_autofree char *full_path = g_strconcat(path, "/", kinds[i].name, NULL);
     Case *self = g_new(Case, 1);
     *self = (Case){&kinds[i], test, data};
     g_test_add_data_func_full(full_path, self, run_case, g_free);
   }
+}
+
+void tx_test_add_backends(const char *path, TxBackendTest test, const void *data) {
+  add_cases(path, test, data, TRUE);
+}
+
+void tx_test_add_cpu_backends(const char *path, TxBackendTest test, const void *data) {
+  add_cases(path, test, data, FALSE);
 }
 
 void tx_test_launch(const TxBackend *backend, const TxKernel *kernel, const void *job,

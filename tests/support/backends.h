@@ -14,6 +14,9 @@ typedef void (*TxBackendTest)(const TxBackend *backend, const void *data);
 /* Adds the cases `path`/c, `path`/avx2 and `path`/cuda. An absent back end is a skip. */
 void tx_test_add_backends(const char *path, TxBackendTest test, const void *data);
 
+/* The same without `path`/cuda. */
+void tx_test_add_cpu_backends(const char *path, TxBackendTest test, const void *data);
+
 /* Launches a job and waits for it, asserting success. */
 void tx_test_launch(const TxBackend *backend, const TxKernel *kernel, const void *job,
                     int n_threads);

@@ -45,7 +45,8 @@ static void sample_cell(const TxSampleJob *job, int part_index, int left, int to
       tx_sample_one(job, part_index, &patch, x, y, tx_locate(job, part, &patch, x, y, 0, 0));
 }
 
-void tx_sample_by_definition(const TxSampleJob *job) {
+/* Does a job on the host, one sample at a time, with none of the back ends' shortcuts. */
+static void sample_by_definition(const TxSampleJob *job) {
   for (int p = 0; p < job->n_parts; p++)
     for (int y = 0; y < job->parts[p].height; y += TX_CELL)
       for (int x = 0; x < job->parts[p].width; x += TX_CELL)
@@ -64,7 +65,7 @@ static void assert_same_as_defined(const TxSampleParams *params, const TxGuarded
   tx_sample_bind(&job, in->host, expected);
   if (table)
     tx_sample_bind_table(&job, table->host);
-  tx_sample_by_definition(&job);
+  sample_by_definition(&job);
   for (int p = 0; p < out->n_planes; p++) {
     tx_test_assert_rows_equal(out->host[p], expected[p], out->planes[p]->row_bytes);
     g_free(expected[p].data);
@@ -90,6 +91,13 @@ static TxGuardedPlane *table_new(const TxBackend *backend, GRand *random, const 
   return table;
 }
 
+static void fence_inputs(const TxGuardedFrame *in, TxGuardedPlane *table, gboolean up) {
+  for (int p = 0; p < in->n_planes; p++)
+    tx_guarded_plane_fence(in->planes[p], up);
+  if (table)
+    tx_guarded_plane_fence(table, up);
+}
+
 TxGuardedFrame *tx_test_sample(const TxBackend *backend, GRand *random,
                                const TxSampleParams *params, TxGuardedFrame *in) {
   return tx_test_sample_warped(backend, random, params, NULL, in);
@@ -113,7 +121,9 @@ TxGuardedFrame *tx_test_sample_warped(const TxBackend *backend, GRand *random,
   tx_sample_bind(&job, in->device, out->device);
   if (table)
     tx_sample_bind_table(&job, table->device);
+  fence_inputs(in, table, TRUE);
   tx_test_launch(backend, &tx_sample_kernel, &job, g_rand_int_range(random, 0, 4));
+  fence_inputs(in, table, FALSE);
   for (int p = 0; p < out->n_planes; p++)
     tx_guarded_plane_fetch(out->planes[p]);
 

@@ -18,11 +18,8 @@ void tx_guarded_frame_free(TxGuardedFrame *frame);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TxGuardedFrame, tx_guarded_frame_free)
 
-/* Does a job on the host, one sample at a time, with none of the back ends' shortcuts. */
-void tx_sample_by_definition(const TxSampleJob *job);
-
 /* Samples what `in` holds on the host into a new frame, and checks that the back end has kept
- * within the pixels and given the bytes of tx_sample_by_definition(). */
+ * within the pixels and given the very bytes that cpu-one.h defines. */
 TxGuardedFrame *tx_test_sample(const TxBackend *backend, GRand *random,
                                const TxSampleParams *params, TxGuardedFrame *in);
 

@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 enum {
   GUARD_BYTES = 512,
   MAX_PADDING = 64,
@@ -93,6 +97,20 @@ void tx_guarded_plane_free(TxGuardedPlane *plane) {
 void tx_guarded_plane_put(TxGuardedPlane *plane) {
   Guarded *self = (Guarded *)plane;
   copy_block(self, TX_COPY_UPLOAD, self->device_block, self->host_block);
+}
+
+void tx_guarded_plane_fence(TxGuardedPlane *plane, gboolean up) {
+#ifdef __SANITIZE_ADDRESS__
+  Guarded *self = (Guarded *)plane;
+  if (g_str_equal(self->backend->name, "cuda"))
+    return;
+  if (up)
+    ASAN_POISON_MEMORY_REGION(self->device_block, self->size);
+  else
+    ASAN_UNPOISON_MEMORY_REGION(self->device_block, self->size);
+  for (int y = 0; y < plane->device.height; y++)
+    ASAN_UNPOISON_MEMORY_REGION(tx_plane_row(plane->device, y), plane->row_bytes);
+#endif
 }
 
 void tx_guarded_plane_fetch(TxGuardedPlane *plane) {

@@ -26,6 +26,10 @@ void tx_guarded_plane_free(TxGuardedPlane *plane);
 /* Gives the device what the test has written to `host`. */
 void tx_guarded_plane_put(TxGuardedPlane *plane);
 
+/* Under AddressSanitizer, makes it an error for the CPU's kernels even to read around the pixels.
+ * Nothing can be put or fetched until the fence is down again. */
+void tx_guarded_plane_fence(TxGuardedPlane *plane, gboolean up);
+
 /* Waits for the back end's stream, checks that the guards and the padding are untouched, and
  * brings the pixels to `host`. */
 void tx_guarded_plane_fetch(TxGuardedPlane *plane);
