@@ -45,20 +45,23 @@ static int plan_windows(TxPicker *picker, int group, int32_t wanted[TX_WINDOW_BY
   return n_windows;
 }
 
-TX_INLINE void list_bytes(const TxPicker *picker, int to_bytes, int32_t *restrict wanted) {
-  for (int i = 0; i < picker->count; i++)
-    for (int c = 0; c < to_bytes; c++)
-      wanted[i * to_bytes + c] =
-          picker->index[i] * picker->from_bytes + (c < 3 ? c : picker->from_bytes - 1);
+/* Where in the row each byte of a group comes from. Padding repeats a pixel's last byte. */
+TX_INLINE void list_bytes(const TxPicker *picker, int group, int to_bytes, int32_t *wanted) {
+  for (int i = 0; i < TX_WINDOW_BYTES; i++) {
+    unsigned byte = (unsigned)(group * TX_WINDOW_BYTES + i);
+    wanted[i] = picker->index[byte / to_bytes] * picker->from_bytes +
+                tx_min((int)(byte % to_bytes), picker->from_bytes - 1);
+  }
 }
 
 static void plan_pick(TxPicker *picker) {
-  int32_t wanted[TX_PICK_BYTES];
-  TX_WITH_BYTES(picker->to_bytes, list_bytes(picker, BYTES, wanted))
   int n_windows = picker->row_bytes < TX_WINDOW_BYTES ? TX_PICK_WINDOWS + 1 : 0;
   int n_groups = picker->count * picker->to_bytes / TX_WINDOW_BYTES;
-  for (int g = 0; g < n_groups && n_windows <= TX_PICK_WINDOWS; g++)
-    n_windows = tx_max(n_windows, plan_windows(picker, g, wanted + g * TX_WINDOW_BYTES));
+  for (int g = 0; g < n_groups && n_windows <= TX_PICK_WINDOWS; g++) {
+    int32_t wanted[TX_WINDOW_BYTES];
+    TX_WITH_BYTES(picker->to_bytes, list_bytes(picker, g, BYTES, wanted))
+    n_windows = tx_max(n_windows, plan_windows(picker, g, wanted));
+  }
   picker->n_windows = n_windows <= TX_PICK_WINDOWS ? n_windows : 0;
 }
 
@@ -102,9 +105,9 @@ TX_INLINE __m256i blend_across(__m256i pairs, int bytes, __m256i weights) {
 TX_INLINE void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
                            int n) {
   ptrdiff_t i = 0;
-  for (; i + 16 <= n; i += 16)
+  for (; i + 16 <= (ptrdiff_t)n * bytes; i += 16)
     store(to + i, blend_across(load(pairs + 2 * i), bytes, load(weights + i)));
-  plain_blend_pairs(pairs + 2 * i, bytes, weights + i, to + i, n - (int)i);
+  plain_blend_pairs(pairs + 2 * i, bytes, weights + i, to + i, n - (int)i / bytes);
 }
 
 /* 16 bytes of `count` padded pixels from each offset. Gather instructions are slower than this on

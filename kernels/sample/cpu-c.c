@@ -29,7 +29,7 @@ TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, con
   spread_weights(across, padded, 0, weights, TX_SPAN);
   for (int y = 0; y < 2; y++) {
     fetch(tx_plane_row(from, y), offsets, bytes, 2, pairs);
-    plain_blend_pairs(pairs, padded, weights, sums[y], TX_SPAN * padded);
+    plain_blend_pairs(pairs, padded, weights, sums[y], TX_SPAN);
   }
   spread_weights(down, padded, 8, weights, TX_SPAN);
   blend_rows(sums[0], sums[1], weights, 1, padded, to, TX_SPAN);

@@ -151,7 +151,7 @@ static const FilteredRow *filter_row(Reader *reader, int y, int kept) {
   const uint8_t *pixels = read_row(reader, y, spare);
   int n = reader->tile->width, bytes = reader->picker.to_bytes;
   if (reader->in_bytes)
-    blend_pairs(pixels, bytes, reader->weights.of_bytes, row->sums, n * bytes);
+    blend_pairs(pixels, bytes, reader->weights.of_bytes, row->sums, n);
   else if (reader->paired)
     lerp_pairs(reader->source, pixels, reader->weights.of_floats, &row->channels, n);
   else

@@ -7,7 +7,6 @@
 #define TX_PICK_BYTES (2 * TX_RUN_BYTES)
 #define TX_PICK_WINDOWS 4
 #define TX_WINDOW_BYTES 16
-#define TX_LANES 8 /* the rows that separable filters take side by side */
 
 /* Copies chosen pixels of a row, the same ones from row after row. */
 typedef struct TxPicker {
@@ -16,7 +15,8 @@ typedef struct TxPicker {
   int row_bytes;
   uint32_t border; /* what TX_OUTSIDE picks */
   int16_t index[TX_PICK_BYTES];
-  /* For byte shuffles: each 16 bytes of the result come from so many windows of the row. */
+  /* For byte shuffles: each 16 bytes of the result come from so many windows of the row, or
+   * n_windows is 0 where they would not do. */
   int n_windows;
   int32_t starts[TX_PICK_WINDOWS][TX_PICK_BYTES / TX_WINDOW_BYTES];
   _Alignas(32) int8_t shuffles[TX_PICK_WINDOWS][TX_PICK_BYTES];
@@ -37,7 +37,7 @@ typedef struct TxTap {
 static void plan_pick(TxPicker *picker);
 static void pick(const TxPicker *picker, const uint8_t *row, uint8_t *to);
 
-/* The first half of tx_blend_bytes(), rounding included, for n channels of pairs of pixels. Each
+/* The first half of tx_blend_bytes(), rounding included, for n pairs of padded pixels. Each
  * channel has its own weight. */
 static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
                         int n);
@@ -93,7 +93,7 @@ static inline void plain_pick(const TxPicker *picker, const uint8_t *row, uint8_
 
 TX_INLINE void plain_blend_pairs(const uint8_t *restrict pairs, int bytes,
                                  const uint16_t *restrict weights, uint16_t *restrict to, int n) {
-  for (ptrdiff_t i = 0; i < n / bytes; i++) {
+  for (ptrdiff_t i = 0; i < n; i++) {
     for (int c = 0; c < bytes; c++) {
       int a = pairs[2 * i * bytes + c], b = pairs[(2 * i + 1) * bytes + c];
       to[i * bytes + c] = (uint16_t)(a * 256 + 128 + (b - a) * weights[i * bytes + c]);

@@ -67,13 +67,12 @@ TX_INLINE bool set_between(Coordinates *to, int i, int32_t a, int32_t b, int32_t
   const uint32_t reach = 1u << 29;
   bool fits = (((uint32_t)a + reach) | ((uint32_t)b + reach) | ((uint32_t)c + reach) |
                ((uint32_t)d + reach)) < 2 * reach;
-  int32_t mask = -(int32_t)fits;
-  a &= mask, b &= mask, c &= mask, d &= mask;
-  float top = (float)(b - a), bottom = (float)(d - c);
-  float offset = fmaf(y, fmaf(x, bottom - top, (float)(c - a)), x * top);
+  int32_t keep = -(int32_t)fits, start = a & keep;
+  float top = (float)((b & keep) - start), bottom = (float)((d & keep) - (c & keep));
+  float offset = fmaf(y, fmaf(x, bottom - top, (float)((c & keep) - start)), x * top);
   int32_t units = (int32_t)offset;
   int32_t rest = (int32_t)((offset - (float)units) * (float)(1 << ENTRY_BITS));
-  set_entry(to, i, a + units + (rest >> ENTRY_BITS), (uint32_t)rest & ((1u << ENTRY_BITS) - 1));
+  set_entry(to, i, start + units + (rest >> ENTRY_BITS), (uint32_t)rest & ((1u << ENTRY_BITS) - 1));
   return fits;
 }
 

@@ -8,10 +8,10 @@
 #include "kernels/sample/patch.h"
 #include "kernels/sample/wide.h"
 
-/* The most samples in a run of floats, and the most bytes in a run of pixels. */
-#define TX_RUN 512
-#define TX_RUN_BYTES 8192
-#define TX_SPAN TX_CELL
+#define TX_RUN 512        /* the most samples in a run of floats */
+#define TX_RUN_BYTES 8192 /* the most bytes in a run of pixels that stay whole numbers */
+#define TX_SPAN TX_CELL   /* the samples that a warp takes side by side */
+#define TX_LANES 8        /* the rows that separable filters take side by side */
 #define TX_CACHE_LINE 64
 
 /* A thread's scratch memory. Tile after tile reuses the blocks, since fresh pages are slow. */

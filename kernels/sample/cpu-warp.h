@@ -46,7 +46,7 @@ static void fold_axis(Coordinates *axis, int n, TxAddressMode mode) {
   for (int i = 0; i < TX_SPAN; i++) {
     int32_t coarse = axis->coarse[i], sign = coarse >> 31;
     int32_t period = (int32_t)(((float)((coarse ^ sign) >> COARSE_BITS) + 0.5f) * per_pixel) ^ sign;
-    uint32_t flip = (uint32_t) - (period & reflects);
+    uint32_t flip = period & reflects ? UINT32_MAX : 0;
     uint32_t folded = (((uint32_t)coarse - (uint32_t)period * size) ^ flip) + (size & flip);
     axis->coarse[i] = coarse == COARSE_NOWHERE ? coarse : (int32_t)folded;
     axis->fine[i] ^= flip;

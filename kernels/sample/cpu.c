@@ -16,7 +16,6 @@ enum {
   TURNED_TILE_SIDE = 256,
   SEPARABLE_COLUMNS = 1024, /* of the source, so that their sums stay in the cache */
   TILES_PER_THREAD = 2,
-  MIN_TILE_ROWS = 8,
 };
 
 /* A turned tile, its filters, and the taps and sums of each. */
@@ -114,7 +113,7 @@ static void plan_tiling(Tiling *tiling, const TxCpuRoutes *routes, int n_threads
     tiling->width = even_length(part->width, longest_run(whole));
     int wanted = n_threads > 1 ? n_threads * TILES_PER_THREAD : 1;
     int down = tx_div_up(wanted, tx_div_up(part->width, tiling->width));
-    tiling->height = tx_div_up(part->height, down * MIN_TILE_ROWS) * MIN_TILE_ROWS;
+    tiling->height = tx_div_up(part->height, down * TX_LANES) * TX_LANES;
   } else if (straight && part->u.per_x == 0 && part->v.per_y == 0) {
     tiling->route = routes->turned;
     tiling->width = TURNED_TILE_SIDE;

@@ -6,4 +6,4 @@
 #include "kernels/sample/job.h"
 
 /* As TxKernel.run_cpu. */
-gboolean tx_sample_run_cpu(const void *job, int n_threads, GError **error);
+gboolean tx_sample_run_cpu(const void *data, int n_threads, GError **error);

@@ -47,7 +47,7 @@ cv::Matx33d plane_matrix(const TxSampleParams &params, double span) {
   return to_luma.inv() * cv::Matx33d(params.matrix) * to_luma;
 }
 
-Step remap_step(const TxOpencvTask &task, const Plane &in, cv::Mat out, bool fixed_point) {
+Step remap_step(const TxOpencvTask &task, const Plane &in, const cv::Mat &out, bool fixed_point) {
   cv::Mat both(2 * task.params.out.height, task.params.out.width, CV_32F,
                const_cast<float *>(task.maps));
   cv::Mat maps[2];
