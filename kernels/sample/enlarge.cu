@@ -67,8 +67,7 @@ TX_DEVICE void weigh_row(const TxSampleJob &job, const Tile &tile, const TxSourc
   TX_UNROLL
   for (int k = 0; k < down.n_taps; k++)
     rows.taps[row].weight[k] = down.value[k] * ROW_WEIGHT_SCALE;
-  bool shown =
-      job.picture.address_y != TX_ADDRESS_CLIP || tx_is_within(v, job.picture.height, part.slack);
+  bool shown = is_shown(v, job.picture.height, job.picture.address_y, part.slack);
   rows.scale[row] = shown ? down.norm.scale * ROW_NORM_SCALE : 0;
   rows.first_word[row] = (down.first - footprint.y) * (footprint.pitch / 4);
 }
@@ -179,7 +178,7 @@ template <TxFilter filter> TX_DEVICE void enlarge_tile(const TxSampleJob &job) {
 
   TxFixed u = part.u.start + part.u.per_x * (tile.x + min((int)threadIdx.x, tile.width - 1));
   Weights<filter> across(u, source.x);
-  if (job.picture.address_x == TX_ADDRESS_CLIP && !tx_is_within(u, job.picture.width, part.slack))
+  if (!is_shown(u, job.picture.width, job.picture.address_x, part.slack))
     across.norm.scale = 0;
   if (threadIdx.x < TX_ENLARGE_MAX_HEIGHT)
     weigh_row(job, tile, source, footprint, threadIdx.x, rows);

@@ -88,15 +88,10 @@ static int64_t lay_out_enlarged(TxSampleJob *job, int p, int rows) {
          tiling->window_pitch * source_rows;
 }
 
-static bool repeats_edge(TxAddressMode mode) {
-  return !tx_mode_folds(mode) && mode != TX_ADDRESS_CLAMP;
-}
-
 static bool plan_enlarge(TxSampleJob *job, int64_t most_samples, TxBlockPlan *block) {
   static const TxCudaFunction cubic = {tx_enlarge_fatbin, "tx_enlarge_cubic"};
   static const TxCudaFunction lanczos = {tx_enlarge_fatbin, "tx_enlarge_lanczos"};
-  if (!job->keeps_channels || job->antialias || job->transposed ||
-      !repeats_edge(job->picture.address_x) || !repeats_edge(job->picture.address_y))
+  if (!job->keeps_channels || job->antialias || job->transposed || !tx_repeats_edges(&job->picture))
     return false;
   int64_t shared_bytes = 0;
   for (int p = 0; p < job->n_parts; p++) {

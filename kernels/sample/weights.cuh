@@ -3,7 +3,7 @@
 
 #include "kernels/sample/wide.h"
 
-/* One axis of a filter that is not widened, with every tap inside the source. */
+/* One axis of a filter that is not widened, with no tap on the border. */
 template <TxFilter filter> struct Weights {
   static constexpr int n_taps = 2 * filter;
   float value[n_taps];
@@ -26,3 +26,8 @@ template <TxFilter filter> struct Weights {
     norm = {tx_norm(sums).scale, 0};
   }
 };
+
+/* As tx_settle_axis(), for a mode that does not fold. */
+TX_DEVICE bool is_shown(TxFixed coordinate, int n, TxAddressMode mode, TxFixed slack) {
+  return mode != TX_ADDRESS_CLIP || tx_is_within(coordinate, n, slack);
+}

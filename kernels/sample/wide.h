@@ -82,6 +82,12 @@ TX_INLINE int tx_address(int i, int n, TxAddressMode mode) {
   return mode == TX_ADDRESS_MIRROR && (period & 1) ? n - 1 - folded : folded;
 }
 
+/* Whether every tap outside reads the nearest sample inside. */
+TX_INLINE bool tx_repeats_edges(const TxBounds *bounds) {
+  return !tx_mode_folds(bounds->address_x) && bounds->address_x != TX_ADDRESS_CLAMP &&
+         !tx_mode_folds(bounds->address_y) && bounds->address_y != TX_ADDRESS_CLAMP;
+}
+
 TX_INLINE void tx_sum_weight(TxWeightSums *sums, float weight, bool outside) {
   sums->all += weight;
   sums->outside += outside ? weight : 0;
