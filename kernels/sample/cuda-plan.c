@@ -87,9 +87,9 @@ TxCudaLaunch tx_sample_plan_cuda(void *data, const TxGpuInfo *gpu) {
   static const TxCudaFunction upright_convert = {tx_upright_fatbin, "tx_upright_convert", TRUE};
   static const TxCudaFunction convert_affine = {tx_convert_fatbin, "tx_convert_affine", TRUE};
   static const TxCudaFunction convert_curved = {tx_convert_fatbin, "tx_convert_curved", TRUE};
-  static const TxCudaFunction cubic = {tx_wide_fatbin, "tx_wide_cubic", FALSE};
-  static const TxCudaFunction lanczos = {tx_wide_fatbin, "tx_wide_lanczos", FALSE};
-  static const TxCudaFunction antialias = {tx_wide_fatbin, "tx_wide_antialias", FALSE};
+  static const TxCudaFunction cubic = {tx_wide_fatbin, "tx_wide_cubic", TRUE};
+  static const TxCudaFunction lanczos = {tx_wide_fatbin, "tx_wide_lanczos", TRUE};
+  static const TxCudaFunction antialias = {tx_wide_fatbin, "tx_wide_antialias", TRUE};
 
   TxSampleJob *job = data;
   TxBlockPlan block;

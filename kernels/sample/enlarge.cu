@@ -168,8 +168,6 @@ TX_DEVICE void enlarge_source(const TxSampleJob &job, const Tile &tile, int inde
 template <TxFilter filter> TX_DEVICE void enlarge_tile(const TxSampleJob &job) {
   __shared__ Rows<filter> rows;
   Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
   /* A part's sources are alike in all but their pixels. */
   unsigned sources = job.mixes[tile.part].sources;
   const TxSource &source = job.sources[__ffs(sources) - 1];
@@ -183,6 +181,7 @@ template <TxFilter filter> TX_DEVICE void enlarge_tile(const TxSampleJob &job) {
   if (threadIdx.x < TX_ENLARGE_MAX_HEIGHT)
     weigh_row(job, tile, source, footprint, threadIdx.x, rows);
 
+  await_earlier_work();
 #pragma unroll 1
   for (; sources; sources &= sources - 1)
     WITH_KEPT_LAYOUT(source.layout,

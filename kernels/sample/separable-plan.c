@@ -89,8 +89,8 @@ static int64_t lay_out_enlarged(TxSampleJob *job, int p, int rows) {
 }
 
 static bool plan_enlarge(TxSampleJob *job, int64_t most_samples, TxBlockPlan *block) {
-  static const TxCudaFunction cubic = {tx_enlarge_fatbin, "tx_enlarge_cubic"};
-  static const TxCudaFunction lanczos = {tx_enlarge_fatbin, "tx_enlarge_lanczos"};
+  static const TxCudaFunction cubic = {tx_enlarge_fatbin, "tx_enlarge_cubic", TRUE};
+  static const TxCudaFunction lanczos = {tx_enlarge_fatbin, "tx_enlarge_lanczos", TRUE};
   if (!job->keeps_channels || job->antialias || job->transposed || !tx_repeats_edges(&job->picture))
     return false;
   int64_t shared_bytes = 0;
@@ -110,7 +110,7 @@ static bool plan_enlarge(TxSampleJob *job, int64_t most_samples, TxBlockPlan *bl
 }
 
 bool tx_plan_separable(TxSampleJob *job, const TxGpuInfo *gpu, TxBlockPlan *block) {
-  static const TxCudaFunction function = {tx_separable_fatbin, "tx_separable", FALSE};
+  static const TxCudaFunction function = {tx_separable_fatbin, "tx_separable", TRUE};
   int64_t most_samples =
       tx_count_samples(job) / (SEPARABLE_TILES_PER_MULTIPROCESSOR * gpu->n_multiprocessors);
   if (plan_enlarge(job, most_samples / 2, block))

@@ -336,8 +336,6 @@ TX_DEVICE void filter_sources_down(const Block &block, int warp) {
 extern "C" __global__ void __launch_bounds__(TX_SEPARABLE_THREADS, 5)
     tx_separable(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
   const TxTiling &tiling = job.tilings[tile.part];
   Side x = {tile.x, tile.width, __ffs(tiling.width) - 1};
   Side y = {tile.y, tile.height, __ffs(tiling.height) - 1};
@@ -348,6 +346,7 @@ extern "C" __global__ void __launch_bounds__(TX_SEPARABLE_THREADS, 5)
   if (block.uses(warp / 2))
     place_taps(block, warp / 2, warp % 2);
   __syncthreads();
+  await_earlier_work();
   if (max(block.any_axes()[0].low, block.any_axes()[1].low) != TX_CLIPPED)
     filter_sources_down(block, warp);
 

@@ -101,8 +101,7 @@ TX_DEVICE void gather_run(const TxSampleJob &job, int p, const TxPatch *patch, c
 
 template <TxFilter filter> TX_DEVICE void gather_unwidened(const TxSampleJob &job) {
   Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
+  await_earlier_work();
   const TxPatch *patch = build_patch(job, tile);
   Run run = find_run(job, tile);
   int p = tile.part;
@@ -136,8 +135,7 @@ extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 512 / TX_TILE_THRE
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 768 / TX_TILE_THREADS)
     tx_wide_antialias(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
-  if (tile.width <= 0)
-    return;
+  await_earlier_work();
   const TxPatch *patch = build_patch(job, tile);
   gather_run(job, tile.part, patch, find_run(job, tile), [&](int x, int y, TxPosition at) {
     return tx_gather(&job, tile.part, patch, TX_FILTER_NEAREST, x, y, at);
