@@ -56,9 +56,12 @@ texel_dep = declare_dependency(link_with: texel_lib, dependencies: headers_dep,
   variables: {'pluginsdir': meson.current_build_dir()})
 meson.override_dependency('gstreamer-texel-1.0', texel_dep)
 
-# GStreamer's registry goes by this file's date, so it is linked anew with every change.
+# GStreamer's registry goes by the plugin's date, but Meson alone would link it anew only when the
+# library's symbols change.
+library_stamp = custom_target(input: texel_lib, output: 'library.stamp',
+  command: ['touch', '@OUTPUT@'])
 plugin = shared_module('gsttexel', 'plugin-module.c', dependencies: texel_dep,
-  link_depends: texel_lib, install: true, install_dir: get_option('libdir') / 'gstreamer-1.0',
+  link_depends: library_stamp, install: true, install_dir: get_option('libdir') / 'gstreamer-1.0',
   install_rpath: '$ORIGIN/..')
 
 install_headers('public/gst/texel/plane.h', 'public/gst/texel/texel.h',

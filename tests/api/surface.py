@@ -41,6 +41,11 @@ def plugin_exports_nothing() -> None:
     assert not exports(sys.argv[2])
 
 
+def plugin_is_as_new_as_library() -> None:
+    """Or GStreamer's registry would keep the elements of an earlier build."""
+    assert Path(sys.argv[2]).stat().st_mtime >= Path(sys.argv[1]).stat().st_mtime
+
+
 def every_function_is_documented() -> None:
     documented = set(re.findall(r"gst_(?:is_)?texel_\w+", (ROOT / "docs" / "api.md").read_text()))
     assert documented - {"gst_texel_plane_row", "gst_texel_plane_pixel"} == DECLARED
@@ -60,6 +65,7 @@ tap.run(
         for case in [
             library_exports_the_header,
             plugin_exports_nothing,
+            plugin_is_as_new_as_library,
             every_function_is_documented,
         ]
     }
