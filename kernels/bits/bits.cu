@@ -1,4 +1,5 @@
 /* A thread transposes 32 words in its registers: `Depth` bytes of each column of its strips. */
+#include "common/launch.cuh"
 #include "kernels/bits/columns.cuh"
 #include "kernels/bits/lines.cuh"
 #include "kernels/bits/transpose.h"
@@ -110,6 +111,7 @@ TX_DEVICE void wait_for_tile(const Tile &tile) {
 
 template <TxBitsSide Target, bool GrayLines> TX_DEVICE void run(const TxBitsJob &job) {
   Tile tile = find_tile(job);
+  await_earlier_work();
   if (tile.index >= tile.part.tiling.n_tiles)
     return;
   if (Target == TX_SIDE_LINES) {

@@ -80,9 +80,9 @@ static void choose_chunks(const TxBitsJob *job, const TxBitsPart *part, TxBitsTi
 
 static const TxCudaFunction *choose_function(const TxBitsJob *job) {
   static const TxCudaFunction functions[2][2] = {
-      {{tx_bits_fatbin, "tx_bits_to_columns", FALSE}, {tx_bits_fatbin, "tx_bits_to_lines", FALSE}},
-      {{tx_bits_fatbin, "tx_bits_from_gray_lines", FALSE},
-       {tx_bits_fatbin, "tx_bits_to_gray_lines", FALSE}},
+      {{tx_bits_fatbin, "tx_bits_to_columns", TRUE}, {tx_bits_fatbin, "tx_bits_to_lines", TRUE}},
+      {{tx_bits_fatbin, "tx_bits_from_gray_lines", TRUE},
+       {tx_bits_fatbin, "tx_bits_to_gray_lines", TRUE}},
   };
   return &functions[job->gray == TX_SIDE_LINES][job->target == TX_SIDE_LINES];
 }

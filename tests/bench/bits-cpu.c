@@ -45,7 +45,6 @@ static void measure(const TxBitsCase *row, GRand *random) {
   size_t size = MAX(row->in_bytes, row->out_bytes);
   g_autofree uint8_t *in = g_malloc(size);
   g_autofree uint8_t *ours = g_malloc(size);
-  g_autofree uint8_t *theirs = g_malloc(size);
   tx_test_fill_noise(random, in, size);
   Run run = {.row = row, .in = in, .out = ours};
   TxBenchRow result = {.name = row->name, .peer_name = "bitshuffle", .least_speed = 2};
@@ -56,6 +55,7 @@ static void measure(const TxBitsCase *row, GRand *random) {
     run.library = tx_bitshuffle_function(row->direction == TX_BITS_ROTATE ? "bshuf_bitshuffle"
                                                                           : "bshuf_bitunshuffle");
   if (run.library) {
+    g_autofree uint8_t *theirs = g_malloc(size);
     run.out = theirs;
     result.peer = tx_bench_time_host(run_library, &run, REPEATS);
     tx_bench_require(memcmp(ours, theirs, size) == 0, "giving bitshuffle's bytes", NULL);
