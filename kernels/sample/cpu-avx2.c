@@ -67,7 +67,9 @@ static void plan_pick(TxPicker *picker) {
 
 TX_INLINE void shuffle_windows(const TxPicker *picker, const uint8_t *row, uint8_t *to,
                                ptrdiff_t n_groups, int n_windows) {
+  ptrdiff_t ahead = picker->ahead;
   for (ptrdiff_t g = 0; g < n_groups; g += 2) {
+    prefetch((uintptr_t)row + picker->starts[0][g] + ahead, 1);
     __m256i picked = _mm256_setzero_si256();
     for (int w = 0; w < n_windows; w++) {
       __m256i windows = load_halves(row + picker->starts[w][g], row + picker->starts[w][g + 1]);

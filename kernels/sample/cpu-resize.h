@@ -5,7 +5,6 @@
 #include "kernels/sample/cpu-blend.h"
 
 #define NO_ROW (-2)
-#define ROWS_AHEAD 1
 
 typedef union FilteredRow {
   uint16_t sums[TX_RUN_BYTES];
@@ -110,8 +109,14 @@ static void plan_picker(Reader *reader, bool copies) {
   }
   reader->begin = tx_max(first, 0) * bytes;
   reader->end = (last + 1) * bytes;
+  picker->n_windows = 0;
   if (!reader->consecutive)
     plan_pick(picker);
+
+  /* Where every row is read, prefetching the next while picking beats doing so in one burst. */
+  TxFixed down = reader->tile->part.v.per_y >> reader->source->y.sub;
+  bool reads_on = reader->in_bytes && picker->n_windows > 0 && down > 0 && down <= 2 * TX_FIXED_ONE;
+  picker->ahead = reads_on ? (ptrdiff_t)reader->source->plane.pitch : 0;
 }
 
 static void open_reader(Reader *reader, const TxCpuTile *tile, const TxSource *source) {
@@ -161,6 +166,8 @@ static const FilteredRow *filter_row(Reader *reader, int y, int kept) {
 }
 
 static void prefetch_rows(Reader *reader, int y) {
+  if (reader->picker.ahead)
+    return;
   TxTapPair taps = row_taps(reader, y);
   for (int tap = 0; tap < 2; tap++) {
     int row = tap ? taps.second : taps.first;
@@ -228,10 +235,10 @@ static bool resize_tile(const TxCpuTile *tile) {
       open_reader(&readers[r++], tile, &tile->job->sources[s]);
 
   for (int y = 0; y < tile->height; y++) {
-    if (y + ROWS_AHEAD < tile->height) {
-      prefetch_targets(tile, 0, y + ROWS_AHEAD, tile->width);
+    if (y + 1 < tile->height) {
+      prefetch_targets(tile, 0, y + 1, tile->width);
       for (int r = 0; r < n_readers; r++)
-        prefetch_rows(&readers[r], y + ROWS_AHEAD);
+        prefetch_rows(&readers[r], y + 1);
     }
     if (!tx_stays_whole(tile->job, tile->part_index))
       mix_row(tile, readers, y);

@@ -18,6 +18,7 @@ typedef struct TxPicker {
   /* For byte shuffles: each 16 bytes of the result come from so many windows of the row, or
    * n_windows is 0 where they would not do. */
   int n_windows;
+  ptrdiff_t ahead; /* from a window to what is prefetched beside it */
   int32_t starts[TX_PICK_WINDOWS][TX_PICK_BYTES / TX_WINDOW_BYTES];
   _Alignas(32) int8_t shuffles[TX_PICK_WINDOWS][TX_PICK_BYTES];
 } TxPicker;
@@ -33,7 +34,7 @@ typedef struct TxTap {
   float weight;
 } TxTap;
 
-/* Completes a picker that is filled in up to `index`. */
+/* Completes a picker that is filled in up to `index`, and has no windows yet. */
 static void plan_pick(TxPicker *picker);
 static void pick(const TxPicker *picker, const uint8_t *row, uint8_t *to);
 
