@@ -271,5 +271,5 @@ static void gst_texel_dewarp_class_init(GstTexelDewarpClass *klass) {
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Texel dewarper", "Filter/Effect/Converter/Video/Scaler",
       "Corrects a calibrated lens, or takes a flat view out of a 360-degree or fisheye frame",
-      "The texel project");
+      "The texel authors");
 }

@@ -180,5 +180,5 @@ static void gst_texel_remap_class_init(GstTexelRemapClass *klass) {
   sampler_class->unwarp_box = unwarp_box;
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Texel remapper", "Filter/Effect/Converter/Video/Scaler",
-      "Warps video by a map file from OpenCV, ffmpeg or a compositor", "The texel project");
+      "Warps video by a map file from OpenCV, ffmpeg or a compositor", "The texel authors");
 }

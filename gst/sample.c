@@ -16,5 +16,5 @@ static void gst_texel_sample_init(GstTexelSample *self) {}
 static void gst_texel_sample_class_init(GstTexelSampleClass *klass) {
   gst_element_class_set_static_metadata(
       GST_ELEMENT_CLASS(klass), "Texel sampler", "Filter/Converter/Video/Scaler/Colorspace",
-      "Crops, flips, scales, rotates, warps and converts video in one pass", "The texel project");
+      "Crops, flips, scales, rotates, warps and converts video in one pass", "The texel authors");
 }
