@@ -7,6 +7,14 @@ if tests_option.allowed()
     'GST_TRACERS': 'leaks',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   })
+  # For the tests that run stock programs with the built plugin.
+  users_env = environment({
+    'G_TEST_SRCDIR': meson.project_source_root(),
+    'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  })
+  users_env.prepend('GST_PLUGIN_PATH', meson.project_build_root() / 'gst')
+  users_env.prepend('PYTHONPATH', meson.current_source_dir() / 'support')
+
   subdir('common')
   subdir('kernels')
   subdir('readers')

@@ -3,7 +3,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -49,16 +48,9 @@ def check_pixels() -> None:
     assert "Checks: 2, Failures: 0, Errors: 0" in output, output
 
 
-def python_with_gstreamer() -> str:
-    probe = "import gi; gi.require_version('Gst', '1.0'); from gi.repository import Gst"
-    for python in filter(shutil.which, [sys.executable, "/usr/bin/python3"]):
-        if subprocess.run([python, "-c", probe], capture_output=True).returncode == 0:
-            return python
-    raise tap.Skip("no PyGObject with GStreamer")
-
-
 def follow_ball() -> None:
-    output = run(python_with_gstreamer(), SOURCES / "follow-ball.py").stdout
+    python = tap.python_with("import gi; gi.require_version('Gst', '1.0')")
+    output = run(python, SOURCES / "follow-ball.py").stdout
     frames = re.findall(
         r"ball at 32,32, from (\d+),(\d+); F = 1 0 (-?\d+) 0 1 (-?\d+) 0 0 1", output
     )

@@ -5,12 +5,10 @@ endforeach
 
 # Stock programs cannot load a plugin that was built with a sanitizer.
 if get_option('b_sanitize') == 'none'
-  users_env = environment({'GST_REGISTRY': meson.current_build_dir() / 'registry.bin'})
-  users_env.prepend('GST_PLUGIN_PATH', meson.project_build_root() / 'gst')
   test('examples', find_program('examples.py'), args: examples,
     depends: plugin, env: users_env, suite: 'api', protocol: 'tap', timeout: 300)
   test('reference', find_program('reference.py'),
     depends: plugin, env: users_env, suite: 'api', protocol: 'tap', timeout: 300)
   test('surface', find_program('surface.py'), args: [texel_lib, plugin],
-    suite: 'api', protocol: 'tap', timeout: 300)
+    env: users_env, suite: 'api', protocol: 'tap', timeout: 300)
 endif

@@ -5,14 +5,13 @@ Near the edges Pillow drops the taps that fall outside, where texel repeats the 
 the interior counts.
 """
 
-import importlib.util
 import math
-import os
 import random
 import subprocess
-import sys
+from functools import partial
 
-SYSTEM_PYTHON = "/usr/bin/python3"
+import tap
+
 FILTERS = {"linear": ("BILINEAR", 1), "cubic": ("BICUBIC", 2), "lanczos": ("LANCZOS", 3)}
 SIZES = [  # widths are multiples of 4, so that rows have no padding
     ((3840, 540), (640, 90)),
@@ -53,20 +52,13 @@ def largest_difference(size: Size, new_size: Size, name: str) -> float:
     )
 
 
-def main() -> int:
-    if not importlib.util.find_spec("PIL"):
-        if sys.executable != SYSTEM_PYTHON and os.path.exists(SYSTEM_PYTHON):
-            os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])
-        print("1..0 # SKIP Pillow is not installed")
-        return 0
-    cases = [(size, new_size, name) for size, new_size in SIZES for name in FILTERS]
-    print(f"1..{len(cases)}")
-    differences = [largest_difference(*case) for case in cases]
-    for number, ((size, new_size, name), difference) in enumerate(zip(cases, differences), 1):
-        verdict = "ok" if difference <= 1 else "not ok"
-        print(f"{verdict} {number} {name}, {size} to {new_size}: off by {difference:.2f} at most")
-    return 0 if max(differences) <= 1 else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+tap.require("PIL")
+tap.run(
+    {
+        f"{name}, {size} to {new_size}": partial(
+            tap.at_most, 1, partial(largest_difference, size, new_size, name)
+        )
+        for size, new_size in SIZES
+        for name in FILTERS
+    }
+)

@@ -5,22 +5,17 @@ Coordinates are measured by sending two ramps through the element: what comes ou
 pixel was taken from.
 """
 
-import importlib.util
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-SYSTEM_PYTHON = "/usr/bin/python3"
-if not importlib.util.find_spec("cv2"):
-    if sys.executable != SYSTEM_PYTHON and os.path.exists(SYSTEM_PYTHON):
-        os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])
-    print("1..0 # SKIP OpenCV's Python module is not installed")
-    sys.exit(0)
+import tap
+
+tap.require("cv2")
 os.environ["OPENCV_IO_ENABLE_OPENEXR"] = "1"
 
 import cv2  # noqa: E402
@@ -36,14 +31,10 @@ D = np.append(D, [0.03, -0.02])
 FISHEYE_D = np.array([0.05, -0.02, 0.006, -0.001])
 
 
-class Skip(Exception):
-    pass
-
-
 def run(command: list[str], frames: Array, size: tuple[int, int]) -> Array:
     result = subprocess.run(command, input=frames.tobytes(), capture_output=True, check=False)
     if b"built without OpenEXR" in result.stderr:
-        raise Skip("built without OpenEXR")
+        raise tap.Skip("built without OpenEXR")
     if result.returncode != 0 or result.stderr:
         raise RuntimeError(result.stderr.decode())
     return np.frombuffer(result.stdout, "<u2").reshape(-1, size[1], size[0]).astype(float)
@@ -59,7 +50,7 @@ def by_texel(element: str, frames: Array = RAMPS, size: tuple[int, int] = SIZE) 
 
 def by_ffmpeg(arguments: str, frames: Array = RAMPS, size: tuple[int, int] = SIZE) -> Array:
     if not shutil.which("ffmpeg"):
-        raise Skip("ffmpeg is not installed")
+        raise tap.Skip("ffmpeg is not installed")
     raw = "-f rawvideo -pix_fmt gray16le"
     line = f"ffmpeg -v error {raw} -s {WIDTH}x{HEIGHT} -i - {arguments} {raw} -"
     return run(line.split(), frames, size)
@@ -125,7 +116,7 @@ def st_map(compression: str, half: bool = False, alpha: bool = False) -> float:
     ]
     options += [cv2.IMWRITE_EXR_COMPRESSION, getattr(cv2, f"IMWRITE_EXR_COMPRESSION_{compression}")]
     if not cv2.haveImageWriter("st.exr"):
-        raise Skip("this OpenCV writes no EXR")
+        raise tap.Skip("this OpenCV writes no EXR")
     cv2.imwrite("st.exr", np.dstack([0 * s, t, s] + [s * t] * alpha).astype(np.float32), options)
     t, s = cv2.split(cv2.imread("st.exr", cv2.IMREAD_UNCHANGED))[1:3]  # some kinds are lossy
     stored = np.array([s * WIDTH - 0.5, (1 - t) * HEIGHT - 0.5])
@@ -183,21 +174,6 @@ def cases() -> Iterator[tuple[str, Callable[[], float], float]]:
         yield f"v360, equirect at {aim}", partial(view, "equirect", *aim), 0.6
 
 
-def main() -> int:
-    failures = number = 0
-    for number, (title, measure, tolerance) in enumerate(cases(), 1):
-        try:
-            error = measure()
-        except Skip as reason:
-            print(f"ok {number} {title} # SKIP {reason}")
-            continue
-        failures += error > tolerance
-        print(f"{'not ok' if error > tolerance else 'ok'} {number} {title}: off by {error:.4f}")
-    print(f"1..{number}")
-    return 1 if failures else 0
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        sys.exit(main())
+with tempfile.TemporaryDirectory() as scratch:
+    os.chdir(scratch)
+    tap.run({title: partial(tap.at_most, limit, measure) for title, measure, limit in cases()})
