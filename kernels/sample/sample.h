@@ -1,7 +1,8 @@
 /* The sampler: one pass that maps, filters and converts a frame.
  *
  * Prepare a job when a setting changes, bind it to each frame's planes, and give it to
- * tx_device_launch() with tx_sample_kernel. Every back end gives the same bytes. */
+ * tx_device_launch() with tx_sample_kernel. Every back end gives the same bytes, except behind
+ * the warps that need trigonometry. */
 #pragma once
 
 #include "common/kernel.h"
