@@ -312,8 +312,7 @@ static gboolean prepare_job(GstTexelSampler *self, GstTexelView *view, GError **
   };
   memcpy(params.matrix, view->matrix.m, sizeof params.matrix);
   if (klass->add_warp) {
-    params.in.width = view->input.width;
-    params.in.height = view->input.height;
+    params.warp_input = view->input;
     const GstVideoInfo *in = &priv->passage.in;
     TxShape input = {view->input.width, view->input.height, MAX(in->par_n, 1), MAX(in->par_d, 1)};
     if (!klass->add_warp(self, view, input, &params.warp, error))
@@ -363,14 +362,8 @@ static gboolean prepare(GstTexelFilter *filter, GstBuffer *in, gboolean *identit
 static gboolean process(GstTexelFilter *filter, const GstTexelFrames *frames, GError **error) {
   GstTexelSampler *self = GST_TEXEL_SAMPLER(filter);
   const GstTexelSamplerClass *klass = GST_TEXEL_SAMPLER_GET_CLASS(self);
-  GstTexelSamplerPrivate *priv = PRIVATE(self);
-  TxSampleJob *job = &priv->job;
-  TxPlane in[TX_MAX_PLANES];
-  memcpy(in, frames->in, sizeof in);
-  if (klass->add_warp) /* the job's crop is taken by the corrected picture */
-    gst_texel_move_origin(in, &priv->in.format, priv->passage.view.input.x,
-                          priv->passage.view.input.y);
-  tx_sample_bind(job, in, frames->out);
+  TxSampleJob *job = &PRIVATE(self)->job;
+  tx_sample_bind(job, frames->in, frames->out);
   return (!klass->bind_warp || klass->bind_warp(self, job, error)) &&
          gst_texel_filter_launch(filter, &tx_sample_kernel, job, error);
 }

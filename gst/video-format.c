@@ -85,10 +85,3 @@ gboolean gst_texel_same_encoding(const TxFrameInfo *a, const TxFrameInfo *b) {
          a->color.kb == b->color.kb && a->color.full_range == b->color.full_range &&
          a->color.cosited_x == b->color.cosited_x && a->color.cosited_y == b->color.cosited_y;
 }
-
-void gst_texel_move_origin(TxPlane planes[TX_MAX_PLANES], const TxFormat *format, int x, int y) {
-  TxFrameInfo skipped = {*format, .width = x & ~format->sub_x, .height = y & ~format->sub_y};
-  for (int p = 0; p < tx_format_n_planes(format); p++)
-    planes[p].data = tx_plane_row(planes[p], tx_frame_plane_rows(&skipped, p)) +
-                     tx_frame_plane_row_bytes(&skipped, p);
-}

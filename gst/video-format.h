@@ -16,6 +16,3 @@ TxFrameInfo gst_texel_frame_info(const GstVideoInfo *video);
 
 /* Whether equal bytes mean equal colours in both. */
 gboolean gst_texel_same_encoding(const TxFrameInfo *a, const TxFrameInfo *b);
-
-/* Makes planes start at pixel (x, y), or at the start of the chroma sample that it lies in. */
-void gst_texel_move_origin(TxPlane planes[TX_MAX_PLANES], const TxFormat *format, int x, int y);

@@ -10,7 +10,7 @@ static TxRect crop_or_whole(TxRect crop, int width, int height) {
 }
 
 TxRect tx_plan_picture(const TxSampleParams *params) {
-  TxRect crop = params->warp.kind == TX_WARP_NONE ? params->crop : (TxRect){0};
+  TxRect crop = params->warp.kind == TX_WARP_NONE ? params->crop : params->warp_input;
   return crop_or_whole(crop, params->in.width, params->in.height);
 }
 

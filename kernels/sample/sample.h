@@ -25,9 +25,10 @@ typedef struct TxSampleParams {
   bool antialias;
   TxAddressMode address_x, address_y;
   uint32_t border_argb;
-  /* With a warp, `crop` and `matrix` refer to its view, and all of `in` is the picture. The address
-   * modes then hold at the edges of both; an equirectangular input always wraps around. */
+  /* With a warp, `crop` and `matrix` refer to its view, and `warp_input` is the picture. The
+   * address modes then hold at the edges of both; an equirectangular input always wraps around. */
   TxWarp warp;
+  TxRect warp_input; /* all zero stands for the whole frame */
 } TxSampleParams;
 
 /* Fails, naming the cause, for a format that no reader or writer fits. Allocates nothing and

@@ -214,14 +214,6 @@ static void test_size_changes(const void *data) {
   }
 }
 
-static void add_crop_meta(GstBuffer *buffer, TxRect rect) {
-  GstVideoCropMeta *meta = gst_buffer_add_video_crop_meta(buffer);
-  meta->x = rect.x;
-  meta->y = rect.y;
-  meta->width = rect.width;
-  meta->height = rect.height;
-}
-
 /* Decoders and videocrop put the cropped size in the caps; others leave the frame's there. */
 static void test_crop_meta(const void *data) {
   static const char *const caps[] = {IN_40X30, "format=NV12,width=21,height=16"};
@@ -229,7 +221,7 @@ static void test_crop_meta(const void *data) {
   g_autoptr(GstBuffer) in = tx_sampling_noise(s);
   g_autoptr(GstBuffer) outside = tx_sampling_noise(s);
   gst_buffer_add_video_meta(in, 0, GST_VIDEO_FORMAT_NV12, 40, 30);
-  add_crop_meta(in, (TxRect){7, 4, 21, 16});
+  tx_sampling_add_crop_meta(in, (TxRect){7, 4, 21, 16});
   for (size_t i = 0; i < G_N_ELEMENTS(caps); i++) {
     tx_sampling_set_input(s, caps[i]);
     g_autoptr(GstBuffer) out = tx_sampling_pass(s, in);
@@ -246,7 +238,7 @@ static void test_crop_meta(const void *data) {
   g_assert_true(gst_query_find_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, NULL));
 
   gst_buffer_add_video_meta(outside, 0, GST_VIDEO_FORMAT_NV12, 40, 30);
-  add_crop_meta(outside, (TxRect){20, 4, 21, 16});
+  tx_sampling_add_crop_meta(outside, (TxRect){20, 4, 21, 16});
   tx_test_harness_assert_refused(s->harness, g_steal_pointer(&outside), "GstVideoCropMeta");
 }
 

@@ -223,6 +223,32 @@ static void test_new_map(const void *data) {
   g_free(warps[1].positions);
 }
 
+static void assert_warps_crop(const char *element, const char *path, TxWarpCase *warp) {
+  static const char *const formats[] = {"NV12", "I420", "YUY2", "P010_10LE"};
+  g_autoptr(TxSampling) s = start_with(element, path, "");
+  TxSampleParams params = tx_warp_case_check_params(warp);
+  for (size_t i = 0; i < 4 * G_N_ELEMENTS(formats); i++) {
+    g_autofree char *caps = g_strdup_printf("format=%s,width=170,height=130", formats[i / 4]);
+    tx_sampling_set_input(s, caps);
+    g_autoptr(GstBuffer) in = tx_sampling_noise(s);
+    params.crop = (TxRect){2 + i % 2, 4 + i / 2 % 2, FRAME.width, FRAME.height};
+    tx_sampling_add_crop_meta(in, params.crop);
+    g_autoptr(GstBuffer) out = tx_sampling_pass(s, in);
+    tx_sampling_assert_mapped(s, in, out, params, tx_warp_case_map, warp);
+  }
+}
+
+/* An odd offset starts the picture in the middle of a chroma sample. */
+static void test_crop_meta(const void *data) {
+  g_autoptr(TxTempFile) calibration = tx_temp_file_new(LENS(-0.3), -1);
+  TxWarpCase warp = lens_case(-0.3);
+  assert_warps_crop("texeldewarp calibration", calibration, &warp);
+
+  g_autoptr(TxTempFile) map = table_file(1, 90, 70, &warp);
+  assert_warps_crop("texelremap map", map, &warp);
+  g_free(warp.positions);
+}
+
 static void test_one_upload(const void *data) {
   TxWarpCase warp;
   g_autoptr(TxTempFile) file = table_file(4, 320, 240, &warp);
@@ -330,6 +356,7 @@ int main(int argc, char **argv) {
   tx_test_add_element_case("/remap/map", TX_TEST_ON_ALL, test_map, NULL);
   tx_test_add_element_case("/remap/new-map", TX_TEST_ON_ALL, test_new_map, NULL);
   tx_test_add_element_case("/remap/one-upload", TX_TEST_ON_TEST_DEVICE, test_one_upload, NULL);
+  tx_test_add_element_case("/warps/crop-meta", TX_TEST_ON_ALL, test_crop_meta, NULL);
   tx_test_add_element_case("/warps/bad-start", TX_TEST_ON_CPU, test_bad_start, NULL);
   tx_test_add_element_case("/warps/regions", TX_TEST_ON_CPU, test_regions, NULL);
   tx_test_add_element_case("/warps/navigation", TX_TEST_ON_CPU, test_navigation, NULL);

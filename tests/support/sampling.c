@@ -58,6 +58,14 @@ GstBuffer *tx_sampling_noise(TxSampling *sampling) {
   return buffer;
 }
 
+void tx_sampling_add_crop_meta(GstBuffer *buffer, TxRect rect) {
+  GstVideoCropMeta *meta = gst_buffer_add_video_crop_meta(buffer);
+  meta->x = rect.x;
+  meta->y = rect.y;
+  meta->width = rect.width;
+  meta->height = rect.height;
+}
+
 GstBuffer *tx_sampling_pass(TxSampling *sampling, GstBuffer *in) {
   return tx_test_harness_convert(sampling->harness, gst_buffer_ref(in));
 }

@@ -26,6 +26,8 @@ void tx_sampling_set_output(TxSampling *sampling, const char *caps);
 /* A frame of noise for the input caps, with the timestamp 0. */
 GstBuffer *tx_sampling_noise(TxSampling *sampling);
 
+void tx_sampling_add_crop_meta(GstBuffer *buffer, TxRect rect);
+
 /* Pushes `in`, which stays the caller's, and gives the one frame that comes out. */
 GstBuffer *tx_sampling_pass(TxSampling *sampling, GstBuffer *in);
 
