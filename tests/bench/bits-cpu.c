@@ -41,6 +41,15 @@ static void run_copy(void *data) {
   memcpy(run->out, run->in, run->row->frame_bytes);
 }
 
+static void check_against_plain_c(Run run) {
+  const uint8_t *ours = run.out;
+  g_autofree uint8_t *plain = run.out = g_malloc(run.row->out_bytes);
+  tx_cpu_set_mask(0);
+  run_ours(&run);
+  tx_cpu_set_mask(~0u);
+  tx_bench_require(memcmp(ours, plain, run.row->out_bytes) == 0, "giving plain C's bytes", NULL);
+}
+
 static void measure(const TxBitsCase *row, GRand *random) {
   size_t size = MAX(row->in_bytes, row->out_bytes);
   g_autofree uint8_t *in = g_malloc(size);
@@ -50,6 +59,7 @@ static void measure(const TxBitsCase *row, GRand *random) {
   TxBenchRow result = {.name = row->name, .peer_name = "bitshuffle", .least_speed = 2};
   result.copy = tx_bench_time_host(run_copy, &run, REPEATS);
   result.ours = tx_bench_time_host(run_ours, &run, REPEATS);
+  check_against_plain_c(run);
 
   if (row->format.settings.layout == TX_BITS_SHUFFLE)
     run.library = tx_bitshuffle_function(row->direction == TX_BITS_ROTATE ? "bshuf_bitshuffle"
