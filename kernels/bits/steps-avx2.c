@@ -54,8 +54,10 @@ TX_INLINE void reverse(__m256i vectors[8]) {
 /* Perfect shuffles of the bytes of a power of two of vectors. Each rotates a byte's index left by
  * a bit, so log2(ways) of them zip, and the four that complete the turn unzip. */
 TX_INLINE void riffle(__m256i vectors[8], int ways, int rounds) {
+  if (ways == 1)
+    return;
   UNROLL
-  for (int round = 0; round < rounds && ways > 1; round++) {
+  for (int round = 0; round < rounds; round++) {
     __m256i mixed[8];
     UNROLL
     for (int k = 0; k < ways / 2; k++) {
