@@ -153,10 +153,28 @@ static void propose_pool(GstTexelElement *element, GstQuery *query) {
     gst_query_add_allocation_pool(query, pool, size, min_buffers, 0);
 }
 
+/* A pool with a limit would run dry, since the frames that are held here come out of it too. */
+static gboolean ask_peer_with_held_frames(GstBaseTransform *base, GstQuery *query) {
+  gboolean answered = gst_pad_peer_query(base->srcpad, query);
+  guint held = gst_texel_element_frames_held(GST_TEXEL_ELEMENT(base));
+  if (held == 0)
+    return answered;
+  if (gst_query_get_n_allocation_pools(query) == 0)
+    gst_query_add_allocation_pool(query, NULL,
+                                  (guint)gst_texel_filter_private(base)->in.layout.size, 0, 0);
+  for (guint i = 0; i < gst_query_get_n_allocation_pools(query); i++) {
+    g_autoptr(GstBufferPool) pool = NULL;
+    guint size, min, max;
+    gst_query_parse_nth_allocation_pool(query, i, &pool, &size, &min, &max);
+    gst_query_set_nth_allocation_pool(query, i, pool, size, min + held, max ? max + held : 0);
+  }
+  return TRUE;
+}
+
 static gboolean filter_propose_allocation(GstBaseTransform *base, GstQuery *decided,
                                           GstQuery *query) {
   if (gst_base_transform_is_passthrough(base))
-    return gst_pad_peer_query(base->srcpad, query);
+    return ask_peer_with_held_frames(base, query);
   propose_pool(GST_TEXEL_ELEMENT(base), query);
   if (gst_texel_filter_private(base)->in.format != GST_VIDEO_FORMAT_UNKNOWN)
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);

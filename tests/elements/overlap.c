@@ -168,6 +168,27 @@ static void test_reuse(const void *ours) {
   gst_texel_pool_clear(&pool);
 }
 
+static GstPadProbeReturn allow_two_buffers(GstPad *pad, GstPadProbeInfo *info, void *unused) {
+  if (GST_QUERY_TYPE(info->data) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_add_allocation_pool(info->data, NULL, FRAME_BYTES, 1, 2);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+static void test_limited_pool(const void *unused) {
+  g_autoptr(GstHarness) harness =
+      tx_test_harness_new("texeldownload frames-in-flight=4", CAPS, NULL);
+  gst_pad_add_probe(harness->sinkpad, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, allow_two_buffers, NULL,
+                    NULL);
+  g_autoptr(GstCaps) caps = gst_caps_from_string(CAPS);
+  g_autoptr(GstQuery) query = gst_query_new_allocation(caps, TRUE);
+  g_assert_true(gst_pad_peer_query(harness->srcpad, query));
+  guint min, max;
+  gst_query_parse_nth_allocation_pool(query, 0, NULL, NULL, &min, &max);
+  g_assert_cmpuint(min, ==, 1 + 3);
+  g_assert_cmpuint(max, ==, 2 + 3);
+}
+
 /* Reading a frame must leave the work on the later ones running. */
 static void test_map_waits_for_one_frame(const void *unused) {
   g_autoptr(GstHarness) harness = tx_test_harness_new(IN_FLIGHT, CAPS, NULL);
@@ -197,6 +218,7 @@ int main(int argc, char **argv) {
   tx_test_add_element_case("/overlap/reuse/our-pool", TX_TEST_ON_GPUS, test_reuse,
                            GINT_TO_POINTER(TRUE));
   tx_test_add_element_case("/overlap/reuse/plain-pool", TX_TEST_ON_ALL, test_reuse, NULL);
+  tx_test_add_element_case("/overlap/limited-pool", TX_TEST_ON_GPUS, test_limited_pool, NULL);
   tx_test_add_element_case("/overlap/map-waits-for-one-frame", TX_TEST_ON_TEST_DEVICE,
                            test_map_waits_for_one_frame, NULL);
   return tx_test_run_elements();
