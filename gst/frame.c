@@ -123,14 +123,16 @@ static gboolean read_on_gpu(GstTexelFrame *frame, const GstTexelFrameType *type,
   return frame->buffer && begin_synced(frame, TX_ACCESS_READ, error);
 }
 
-static gboolean is_aligned(const GstTexelFrame *frame, const TxFrameLayout *layout) {
-  uintptr_t bits = 0;
-  for (int i = 0; i < layout->n_planes; i++)
-    bits |= (uintptr_t)frame->planes[i].data | frame->planes[i].pitch;
-  return bits % KERNEL_ALIGNMENT == 0;
+/* Kernels load whole words, at 32-bit offsets into a plane. */
+static gboolean suits_kernels(const GstTexelFrame *frame, const TxFrameLayout *layout) {
+  for (const TxPlane *plane = frame->planes; plane < frame->planes + layout->n_planes; plane++)
+    if (((uintptr_t)plane->data | plane->pitch) % KERNEL_ALIGNMENT != 0 ||
+        (uint64_t)plane->pitch * (uint64_t)plane->height > UINT32_MAX)
+      return FALSE;
+  return TRUE;
 }
 
-/* Ends `frame`, and on success puts an aligned copy in its place. */
+/* Ends `frame`, and on success puts a compact, aligned copy in its place. */
 static gboolean repack(GstTexelFrame *frame, const GstTexelFrameType *type, GError **error) {
   GstTexelFrame source = *frame;
   GstTexelBackend *backend = source.backend;
@@ -153,7 +155,7 @@ gboolean gst_texel_frame_read(GstTexelFrame *frame, GstTexelBackend *backend, Tx
   if (tx_device_is_cpu(backend->device))
     return map_on_host(frame, layout, error);
   return read_on_gpu(frame, type, layout, error) &&
-         (is_aligned(frame, layout) || repack(frame, type, error));
+         (suits_kernels(frame, layout) || repack(frame, type, error));
 }
 
 gboolean gst_texel_frame_write(GstTexelFrame *frame, GstTexelBackend *backend, TxStream *stream,
