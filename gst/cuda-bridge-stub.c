@@ -24,6 +24,10 @@ GstBufferPool *gst_texel_cuda_choose_pool(GstTexelCuda *cuda, GstQuery *allocati
   return NULL;
 }
 
+gboolean gst_texel_cuda_needs_upload(GstBuffer *buffer) {
+  return FALSE;
+}
+
 gboolean gst_texel_cuda_is_reachable(GstBuffer *buffer, TxDevice *device, TxStream **stream) {
   return FALSE;
 }

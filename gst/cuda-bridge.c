@@ -195,6 +195,10 @@ GstBufferPool *gst_texel_cuda_choose_pool(GstTexelCuda *cuda, GstQuery *allocati
   return gst_texel_cuda_new_pool(cuda, caps, NULL);
 }
 
+gboolean gst_texel_cuda_needs_upload(GstBuffer *buffer) {
+  return GST_MEMORY_FLAG_IS_SET(cuda_memory_of(buffer), GST_CUDA_MEMORY_TRANSFER_NEED_UPLOAD);
+}
+
 gboolean gst_texel_cuda_is_reachable(GstBuffer *buffer, TxDevice *device, TxStream **stream) {
   GstCudaMemory *memory = cuda_memory_of(buffer);
   if (!memory || gst_cuda_context_get_handle(memory->context) != tx_device_cuda_context(device))

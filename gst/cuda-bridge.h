@@ -35,6 +35,10 @@ GstBufferPool *gst_texel_cuda_new_pool(GstTexelCuda *cuda, GstCaps *caps, guint 
  * downstream's stream. NULL on failure. */
 GstBufferPool *gst_texel_cuda_choose_pool(GstTexelCuda *cuda, GstQuery *allocation);
 
+/* Whether mapping a CUDAMemory buffer's device side will queue an upload. The next map of its host
+ * side does not wait for that. */
+gboolean gst_texel_cuda_needs_upload(GstBuffer *buffer);
+
 /* Whether the buffer is one CUDAMemory in the device's context. If so, `*stream` is the stream
  * that orders all work on it, or NULL if its users finish their work before they let go of it. */
 gboolean gst_texel_cuda_is_reachable(GstBuffer *buffer, TxDevice *device, TxStream **stream);

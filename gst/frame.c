@@ -62,9 +62,7 @@ static gboolean begin_synced(GstTexelFrame *frame, TxAccess access, GError **err
 }
 
 static gboolean find_cuda_memory(GstTexelFrame *frame) {
-  frame->is_cuda_memory =
-      gst_texel_cuda_is_reachable(frame->buffer, frame->backend->device, &frame->memory_stream);
-  return frame->is_cuda_memory;
+  return gst_texel_cuda_is_reachable(frame->buffer, frame->backend->device, &frame->memory_stream);
 }
 
 gboolean gst_texel_frame_end(GstTexelFrame *frame, GError **error) {
@@ -73,7 +71,7 @@ gboolean gst_texel_frame_end(GstTexelFrame *frame, GError **error) {
     ok = tx_synced_end(frame->synced, frame->stream, error);
   else if (frame->memory_stream)
     ok = gst_texel_backend_order(frame->backend, frame->stream, frame->memory_stream, error);
-  else if (frame->is_cuda_memory)
+  if (ok && frame->must_outlive_work)
     ok = gst_texel_backend_keep_input(frame->backend, frame->stream, frame->buffer, error);
   release(frame);
   return ok;
@@ -116,8 +114,10 @@ GstBuffer *gst_texel_frame_upload(GstTexelBackend *backend, GstBuffer *buffer,
 
 static gboolean read_on_gpu(GstTexelFrame *frame, const GstTexelFrameType *type,
                             const TxFrameLayout *layout, GError **error) {
-  if (find_cuda_memory(frame))
+  if (find_cuda_memory(frame)) {
+    frame->must_outlive_work = !frame->memory_stream || gst_texel_cuda_needs_upload(frame->buffer);
     return map_cuda_memory(frame, layout, GST_MAP_READ, error);
+  }
   frame->buffer = gst_texel_frame_upload(frame->backend, frame->buffer, type, layout, error);
   frame->owns_buffer = TRUE;
   return frame->buffer && begin_synced(frame, TX_ACCESS_READ, error);

@@ -15,7 +15,7 @@ typedef struct GstTexelFrame {
   TxSynced *synced;
   GstMapInfo maps[TX_MAX_PLANES];
   int n_maps;
-  gboolean is_cuda_memory;
+  gboolean must_outlive_work;
   TxStream *memory_stream;
 } GstTexelFrame;
 
