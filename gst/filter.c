@@ -104,7 +104,7 @@ static gboolean process_buffers(GstTexelFilter *self, GstBuffer *in, const TxFra
     return FALSE;
   gboolean ok = gst_texel_frame_write(&target, backend, priv->stream, out, &priv->out, error);
   if (ok) {
-    GstTexelFrames frames = {.in_buffer = in, .out_buffer = out};
+    GstTexelFrames frames;
     memcpy(frames.in, source.planes, sizeof frames.in);
     memcpy(frames.out, target.planes, sizeof frames.out);
     ok = process(self, &frames, error);

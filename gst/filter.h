@@ -1,6 +1,6 @@
 /* The base of every texel element: one frame in, one frame out, on whichever back end.
  *
- * It owns the common properties, the device and its streams, pools, uploads and downloads,
+ * To GstTexelElement's properties and device it adds pools, uploads and downloads,
  * memory:CUDAMemory, the limits, and the checks of buffers against their caps and GstVideoMeta.
  * Subclasses never see a caps feature or a device. Every GError that a hook returns becomes one bus
  * error.
@@ -22,8 +22,6 @@ G_DECLARE_DERIVABLE_TYPE(GstTexelFilter, gst_texel_filter, GST, TEXEL_FILTER, Gs
  * On a GPU every address and pitch is a multiple of 4, and of 128 in texel's own memory. On the CPU
  * the input may have any alignment. */
 typedef struct GstTexelFrames {
-  GstBuffer *in_buffer;  /* for its metas and flags; do not map it */
-  GstBuffer *out_buffer; /* likewise, and writable */
   TxPlane in[TX_MAX_PLANES];
   TxPlane out[TX_MAX_PLANES]; /* holds stale pixels: write every byte of every row's pixels */
 } GstTexelFrames;

@@ -1,7 +1,6 @@
 /* texelupload starts a frame's copy to the GPU, and texeldownload its copy back. Neither waits.
  *
- *   gst-launch-1.0 videotestsrc ! texelupload ! texelsample angle=10 ! texeldownload !
- * autovideosink
+ *   gst-launch-1.0 videotestsrc ! texelupload ! texelsample angle=10 ! texeldownload ! fakesink
  *
  * To or from CUDAMemory they are filters without a kernel, for which the base copies on the GPU. */
 #include "gst/transfer.h"

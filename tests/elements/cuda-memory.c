@@ -148,6 +148,21 @@ static void test_application_context(const void *unused) {
   gst_object_unref(context);
 }
 
+/* Whatever texel keeps on the GPU, its code included, holds a reference to the context. */
+static void test_restarts(const void *unused) {
+  GstCudaContext *context = new_context();
+  g_autoptr(GstContext) offer = gst_context_new_cuda_context(context);
+  int n_refs = GST_OBJECT_REFCOUNT_VALUE(context);
+  for (int cycle = 0; cycle < 200; cycle++) {
+    GstElement *pipeline = pipeline_of("videotestsrc num-buffers=2 ! " SMALL, WARP " ! " CUDA);
+    gst_element_set_context(pipeline, offer);
+    g_array_unref(tx_test_pipeline_checksums(pipeline));
+    g_assert_cmpint(GST_OBJECT_REFCOUNT_VALUE(context), ==, n_refs);
+    g_assert_cmpuint(tx_synced_usage().device + tx_synced_usage().pinned, ==, 0);
+  }
+  gst_object_unref(context);
+}
+
 /* The frame in CUDAMemory without a stream. A `skew` moves each plane's start and pitch off their
  * alignment. */
 static GstBuffer *to_cuda_memory(GstCudaContext *context, GstBuffer *frame, int skew) {
@@ -290,6 +305,7 @@ int main(int argc, char **argv) {
   add("", "every-format", test_every_format, NULL);
   add("", "choice-of-memory", test_choice_of_memory, NULL);
   add("context/", "application", test_application_context, NULL);
+  add("context/", "restarts", test_restarts, NULL);
   add("context/", "foreign", test_foreign_contexts, NULL);
   add("", "input-without-stream-returns", test_input_without_stream_returns, NULL);
   add("slow-producer/", "shared-stream", test_slow_producer, "queue");
