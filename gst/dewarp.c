@@ -109,9 +109,9 @@ static gboolean load(GstTexelSampler *sampler, GError **error) {
   self->next.calibration = calibration;
   self->next.n_loads++;
   GST_OBJECT_UNLOCK(self);
-  if (projection == PROJECTION_FISHEYE && path)
+  if (projection != PROJECTION_LENS && path)
     GST_ELEMENT_WARNING(self, LIBRARY, SETTINGS,
-                        ("projection=fisheye ignores calibration; projection=lens uses it"),
+                        ("calibration is ignored: only projection=lens uses it"),
                         (NULL));
   return TRUE;
 }
