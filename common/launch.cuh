@@ -1,12 +1,22 @@
-/* The kernel's side of TxCudaFunction.starts_early. */
+/* The kernel's side of a launch. */
 #pragma once
 
 #include "common/portable.h"
 
-/* Every thread calls this before it reads or writes global memory. Up to here a kernel may overlap
- * the end of the one before it in the stream; from here on the next one may be set up. */
+/* For TxCudaFunction.starts_early. Every thread calls this before it reads or writes global memory.
+ * Up to here a kernel may overlap the end of the one before it in the stream; from here on the next
+ * one may be set up. */
 TX_DEVICE void await_earlier_work() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;\n\tgriddepcontrol.launch_dependents;" ::: "memory");
 #endif
+}
+
+/* For __launch_bounds__: the blocks that give a multiprocessor `resident` threads, at most 1536,
+ * or as many as it holds. */
+constexpr int resident_blocks(int block_threads, int resident) {
+#if __CUDA_ARCH__ < 800
+  resident = resident < 1024 ? resident : 1024;
+#endif
+  return resident / block_threads;
 }

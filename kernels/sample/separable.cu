@@ -333,7 +333,8 @@ TX_DEVICE void filter_sources_down(const Block &block, int warp) {
   __syncthreads();
 }
 
-extern "C" __global__ void __launch_bounds__(TX_SEPARABLE_THREADS, 5)
+extern "C" __global__ void __launch_bounds__(TX_SEPARABLE_THREADS,
+                                             resident_blocks(TX_SEPARABLE_THREADS, 1280))
     tx_separable(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
   const TxTiling &tiling = job.tilings[tile.part];

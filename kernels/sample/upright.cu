@@ -95,7 +95,8 @@ TX_DEVICE void resample_tile(const TxSampleJob &job, const Tile &tile, const Sou
   }
 }
 
-extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1536 / TX_TILE_THREADS)
+extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS,
+                                             resident_blocks(TX_TILE_THREADS, 1536))
     tx_upright_direct(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
   __shared__ SourceTaps taps;
