@@ -111,8 +111,7 @@ static gboolean load(GstTexelSampler *sampler, GError **error) {
   GST_OBJECT_UNLOCK(self);
   if (projection != PROJECTION_LENS && path)
     GST_ELEMENT_WARNING(self, LIBRARY, SETTINGS,
-                        ("calibration is ignored: only projection=lens uses it"),
-                        (NULL));
+                        ("calibration is ignored: only projection=lens uses it"), (NULL));
   return TRUE;
 }
 
