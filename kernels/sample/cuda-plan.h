@@ -4,4 +4,4 @@
 #include "common/kernel.h"
 
 /* As TxKernel.plan_cuda. */
-TxCudaLaunch tx_sample_plan_cuda(void *job, const TxGpuInfo *gpu);
+TxCudaLaunch tx_sample_plan_cuda(void *data, const TxGpuInfo *gpu);

@@ -151,8 +151,9 @@ double tx_npp_time(const TxGpuBench *bench, const TxSampleCase *row) {
   TxGpuBench frames = *bench;
   tx_gpu_bench_set_frames(&frames, in_bytes, MAX(out_bytes, bench->output_stride));
   if (row->out.format) {
-    g_autofree uint8_t *blank = g_malloc0(out_bytes);
+    uint8_t *blank = g_malloc0(out_bytes);
     peer.resized = tx_gpu_bench_upload(bench, blank, out_bytes);
+    g_free(blank);
   }
   if (peer.params.warp.kind != TX_WARP_NONE) {
     g_autofree float *maps = tx_sample_case_float_maps(row);
