@@ -6,7 +6,7 @@ foreach name : [
   'sample-random',
 ]
   test(name, executable(name, name + '.c', dependencies: support_dep), suite: 'kernels',
-    protocol: 'tap', timeout: 300)
+    protocol: 'tap', timeout: 300, priority: name == 'sample-random' ? 1 : 0)
 endforeach
 
 test('sample-scratch', executable('sample-scratch', 'sample-scratch.c', dependencies: support_dep,
