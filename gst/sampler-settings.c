@@ -117,6 +117,8 @@ static void install_sampler(GObjectClass *klass, GParamFlags flags) {
                                                     G_MAXUINT32, 0, flags));
 }
 
+/* The ranges are open, since GObject would answer a number outside with a log line alone, and the
+ * stream would run without it. */
 static void install_geometry(GObjectClass *klass, GParamFlags flags) {
   static const char *const crops[][3] = {
       {"crop-left", "Crop left", "Pixels to remove on the left"},
@@ -132,15 +134,15 @@ static void install_geometry(GObjectClass *klass, GParamFlags flags) {
   for (guint i = 0; i < G_N_ELEMENTS(crops); i++)
     g_object_class_install_property(
         klass, PROP_CROP_LEFT + i,
-        g_param_spec_int(crops[i][0], crops[i][1], crops[i][2], 0, G_MAXINT, 0, flags));
+        g_param_spec_int(crops[i][0], crops[i][1], crops[i][2], G_MININT, G_MAXINT, 0, flags));
   for (guint i = 0; i < G_N_ELEMENTS(moves); i++)
     g_object_class_install_property(klass, PROP_ANGLE + i,
                                     g_param_spec_double(moves[i][0], moves[i][1], moves[i][2],
                                                         -G_MAXDOUBLE, G_MAXDOUBLE, 0, flags));
   g_object_class_install_property(
       klass, PROP_ZOOM,
-      g_param_spec_double("zoom", "Zoom", "Above 1 magnifies, about the output's centre", 0,
-                          G_MAXDOUBLE, 1, flags));
+      g_param_spec_double("zoom", "Zoom", "Above 0; above 1 magnifies, about the output's centre",
+                          -G_MAXDOUBLE, G_MAXDOUBLE, 1, flags));
   g_object_class_install_property(
       klass, PROP_FIT,
       g_param_spec_enum("fit", "Fit", "How the picture fills an output of another aspect",
@@ -224,8 +226,13 @@ gboolean gst_texel_properties_check(const GstTexelProperties *properties, GError
     }
   }
   const char *complaint = NULL;
-  if (properties->settings.geometry.zoom == 0)
-    complaint = "Bad value for zoom: it must be above 0";
+  const GstTexelCrop *crop = &properties->settings.crop;
+  if (properties->settings.geometry.zoom <= 0)
+    complaint = "Bad value for zoom: it must be above 0; to flip, use video-direction";
+  else if (MIN(crop->left, crop->right) < 0)
+    complaint = "Bad value for crop-left or crop-right: it must be 0 or more";
+  else if (MIN(crop->top, crop->bottom) < 0)
+    complaint = "Bad value for crop-top or crop-bottom: it must be 0 or more";
   else if (properties->settings.direction == GST_VIDEO_ORIENTATION_CUSTOM)
     complaint = "Bad value for video-direction: in place of custom, use angle or matrix";
   if (complaint)

@@ -15,6 +15,9 @@ static const char *const bad_values[][2] = {
     {"corners", "0,0 9,9 9,0 0,9"},
     {"source-corners", "0,0 4,0 8,0 0,9"},
     {"zoom", "0"},
+    {"zoom", "-1"},
+    {"crop-left", "-1"},
+    {"crop-bottom", "-2147483648"},
     {"video-direction", "custom"},
 };
 
@@ -28,7 +31,8 @@ static void test_bad_value_at_start(const void *data) {
     tx_test_assert_message(s->harness->element, GST_MESSAGE_ERROR, bad_values[i][0]);
 
     g_object_set(s->element, "matrix", NULL, "corners", "", "source-corners", NULL, "zoom", 1.0,
-                 "video-direction", GST_VIDEO_ORIENTATION_IDENTITY, NULL);
+                 "crop-left", 0, "crop-bottom", 0, "video-direction",
+                 GST_VIDEO_ORIENTATION_IDENTITY, NULL);
     g_assert_cmpint(gst_element_set_state(s->element, GST_STATE_PLAYING), ==,
                     GST_STATE_CHANGE_SUCCESS);
   }
