@@ -7,9 +7,8 @@
 typedef struct GstTexelFilterPrivate {
   /* Negotiated. */
   GstTexelFrameType in, out;
-  gboolean same_shape;
-  /* the kind of memory, the format and the size */ /* in memory, format and size */
-  gboolean may_adopt;                               /* until the first buffer under these caps */
+  gboolean same_shape; /* in the kind of memory, the format and the size */
+  gboolean may_adopt;  /* until the first buffer under these caps */
   GstBufferPool *out_pool;
   GstCaps *out_pool_caps;
   gboolean peer_reads_video_meta;

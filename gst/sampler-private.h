@@ -1,0 +1,51 @@
+/* Shared by the base sampler's three files. */
+#pragma once
+
+#include "gst/orientation-tag.h"
+#include "gst/sampler-caps.h"
+#include "gst/sampler-metas.h"
+#include "gst/sampler-settings.h"
+#include "gst/sampler.h"
+
+typedef struct GstTexelSamplerPrivate {
+  GRecMutex loading; /* a bus handler may answer a warning by naming another file */
+
+  /* Under the object lock. */
+  GstTexelProperties properties;
+  gboolean started;
+  gboolean editing; /* a g_object_set() is under way */
+  gboolean changed;
+  gboolean has_view; /* passage.view is written under the lock too */
+
+  /* The streaming thread's. */
+  GstTexelOrientation orientation;
+  GstTexelSettings settings;
+  GstTexelPassage passage;
+  TxRect crop_meta; /* the latest buffer's; all zero without one */
+  GstCaps *choice;  /* what downstream allowed, in the format that was chosen */
+  GstTexelWish wish;
+  TxFrameInfo in, out;
+  TxSampleJob job;
+  gboolean job_is_current;
+} GstTexelSamplerPrivate;
+
+GstTexelSamplerPrivate *gst_texel_sampler_private(void *sampler);
+#define PRIVATE(sampler) gst_texel_sampler_private(sampler)
+
+/* Posts a warning. Takes `error`. */
+void gst_texel_sampler_warn(GstTexelSampler *self, GError *error, const char *consequence);
+
+/* Makes the properties the settings of the frames to come. On the streaming thread. */
+void gst_texel_sampler_take_changes(GstTexelSampler *self);
+
+/* The class's hooks of these names, or their defaults. `crop_meta` is all zero without one. */
+TxShape gst_texel_sampler_corrected_shape(GstTexelSampler *self, const GstVideoInfo *in,
+                                          TxRect crop_meta);
+gboolean gst_texel_sampler_has_free_shape(GstTexelSampler *self);
+
+/* Sets `error` and returns FALSE. */
+gboolean gst_texel_sampler_refuse_interlaced(GError **error);
+
+/* These set the class's functions for caps, and for sampling a frame. */
+void gst_texel_sampler_class_init_negotiation(GstTexelFilterClass *klass);
+void gst_texel_sampler_class_init_job(GstTexelFilterClass *klass);
