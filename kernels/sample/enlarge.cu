@@ -27,20 +27,6 @@ struct Footprint {
   unsigned pitch;
 };
 
-/* Splits an index into row and column by a multiplication. */
-struct Grid {
-  unsigned columns, reciprocal;
-
-  __device__ explicit Grid(unsigned columns)
-      : columns(columns), reciprocal(0xffffffffu / columns + 1) {}
-  __device__ unsigned row(unsigned at) const {
-    return __umulhi(at, reciprocal);
-  }
-  __device__ unsigned column(unsigned at) const {
-    return at - row(at) * columns;
-  }
-};
-
 template <TxFilter filter>
 TX_DEVICE Footprint find_footprint(const TxSampleJob &job, const Tile &tile,
                                    const TxSource &source) {

@@ -29,17 +29,11 @@ template <TxLayout layout> struct KeptTarget {
   }
 
   __device__ __forceinline__ uint32_t pack(const float (&codes)[4]) const {
-    uint32_t word = 0;
 #if __CUDA_ARCH__ >= 750
-    if (tx_layout_is_8bit(layout)) {
-      TX_UNROLL
-      for (int c = tx_layout_channels(layout) > 2 ? 2 : 0; c >= 0; c -= 2)
-        asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;"
-            : "+r"(word)
-            : "r"(__float2int_rn(codes[c + 1])), "r"(__float2int_rn(codes[c])));
-      return word;
-    }
+    if (tx_layout_is_8bit(layout))
+      return saturate_to_bytes(codes, tx_layout_channels(layout));
 #endif
+    uint32_t word = 0;
     TX_UNROLL
     for (int c = 0; c < tx_layout_channels(layout); c++)
       word |= tx_round_code(fminf(fmaxf(codes[c], 0), max), 0)

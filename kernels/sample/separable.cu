@@ -218,13 +218,13 @@ template <TxLayout word_layout> TX_DEVICE void filter_down(const Block &block, i
   int low = scratch.axes[0].low, high = scratch.axes[0].high;
   int bytes = tx_layout_bytes(source.layout), leading = leading_bytes(source, scratch);
   unsigned words = max((leading + (high + 1 - low) * bytes + 3) / 4, 2);
-  unsigned reciprocal = 0xffffffffu / words + 1;
+  Grid grid(words);
   /* Far from the plane, any offset that stays outside it will do. */
   int first_byte = tx_clamp(low, -(1 << 20), 1 << 20) * bytes - leading;
   unsigned word_starts = source.plane.pitch % 4 ? 0 : max(source.plane.width * bytes - 3, 0);
 
   for (unsigned at = threadIdx.x; at < words * block.rows.count; at += TX_SEPARABLE_THREADS) {
-    int row = __umulhi(at, reciprocal), word = at - row * words;
+    int row = grid.row(at), word = grid.column(at);
     if (scratch.axes[1].first[row] == TX_CLIPPED)
       continue;
     float *to =

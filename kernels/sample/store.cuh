@@ -51,16 +51,22 @@ TX_DEVICE void store_words(const TxTarget &target, int bytes, const Destination 
     store_words<3>(target, to, words);
 }
 
+/* Rounds and clamps the first `count` values to bytes, two at a time. From compute capability 7.5.
+ */
+TX_DEVICE uint32_t saturate_to_bytes(const float (&values)[4], int count) {
+  uint32_t word = 0;
+  TX_UNROLL
+  for (int k = count > 2 ? 2 : 0; k >= 0; k -= 2)
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;"
+        : "+r"(word)
+        : "r"(__float2int_rn(values[k + 1])), "r"(__float2int_rn(values[k])));
+  return word;
+}
+
 /* Four slots of 8 bits. */
 TX_DEVICE uint32_t pack_bytes(const TxMix &mix, const TxSlots &slots) {
 #if __CUDA_ARCH__ >= 750
-  uint32_t word = 0;
-  TX_UNROLL
-  for (int k = 2; k >= 0; k -= 2)
-    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;"
-        : "+r"(word)
-        : "r"(__float2int_rn(slots.value[k + 1])), "r"(__float2int_rn(slots.value[k])));
-  return word;
+  return saturate_to_bytes(slots.value, 4);
 #else
   return tx_mix_word(&mix, &slots);
 #endif

@@ -10,6 +10,21 @@
 constexpr unsigned ALL_LANES = 0xffffffffu;
 constexpr int WARP_SIZE = 32;
 
+/* Splits an index into row and column by a multiplication. Needs at least 2 columns, and
+ * index * columns below 2^32. */
+struct Grid {
+  unsigned columns, reciprocal;
+
+  __device__ explicit Grid(unsigned columns)
+      : columns(columns), reciprocal(0xffffffffu / columns + 1) {}
+  __device__ unsigned row(unsigned at) const {
+    return __umulhi(at, reciprocal);
+  }
+  __device__ unsigned column(unsigned at) const {
+    return at - row(at) * columns;
+  }
+};
+
 struct Tile {
   int part;
   int x, y, width, height;
