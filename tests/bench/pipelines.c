@@ -7,12 +7,17 @@
 #include "gst/layout.h"
 #include "tests/bench/harness.h"
 #include "tests/bench/pipeline-harness.h"
+#include "tests/support/elements.h"
 
 #define CUDA_CAPS "video/x-raw(memory:CUDAMemory)"
 #define UHD "width=3840,height=2160"
 #define FHD "width=1920,height=1080"
 #define HD "width=1280,height=720"
 #define TURN "video-direction=180"
+
+enum {
+  CHECKED_FRAMES = 6, /* more than are ever in flight */
+};
 
 typedef struct Work {
   const char *name;
@@ -62,12 +67,33 @@ static TxPipelineResult run(const char *launch, int n_pipelines, gboolean sink_r
   return tx_bench_run_pipelines(&(TxPipelineRun){launch, n_pipelines, sink_reads, seconds});
 }
 
-static TxPipelineResult run_texel(const Work *work, gboolean use_pool, Overlap overlap, int count) {
+static GArray *checksums(const Work *work, const char *chain) {
   g_autofree char *launch = g_strdup_printf(
-      "repeatsrc use-pool=%d ! video/x-raw,framerate=60/1,%s ! texelupload %s ! texelsample %s ! "
-      "video/x-raw,%s ! texeldownload frames-in-flight=%d%s",
-      use_pool, work->in, extra_properties, work->properties, work->out,
-      overlap == WITH_FRAMES_IN_FLIGHT ? 3 : 1, overlap == WITH_QUEUE ? QUEUE : "");
+      "repeatsrc num-buffers=%d ! video/x-raw,framerate=60/1,%s ! %s ! fakesink name=sink",
+      CHECKED_FRAMES, work->in, chain);
+  return tx_test_pipeline_checksums(tx_bench_pipeline_new(launch));
+}
+
+/* Ends the program unless the chain gives the bytes of the CPU back end. */
+static void check(const Work *work, const char *chain) {
+  g_autofree char *on_cpu =
+      g_strdup_printf("texelsample backend=cpu %s ! video/x-raw,%s", work->properties, work->out);
+  g_autoptr(GArray) expected = checksums(work, on_cpu);
+  g_autoptr(GArray) actual = checksums(work, chain);
+  tx_test_assert_checksums_equal(actual, expected);
+}
+
+static char *texel_chain(const Work *work, Overlap overlap) {
+  return g_strdup_printf(
+      "texelupload %s ! texelsample %s ! video/x-raw,%s ! texeldownload frames-in-flight=%d%s",
+      extra_properties, work->properties, work->out, overlap == WITH_FRAMES_IN_FLIGHT ? 3 : 1,
+      overlap == WITH_QUEUE ? QUEUE : "");
+}
+
+static TxPipelineResult run_texel(const Work *work, gboolean use_pool, Overlap overlap, int count) {
+  g_autofree char *chain = texel_chain(work, overlap);
+  g_autofree char *launch = g_strdup_printf(
+      "repeatsrc use-pool=%d ! video/x-raw,framerate=60/1,%s ! %s", use_pool, work->in, chain);
   return run(launch, count, TRUE);
 }
 
@@ -111,6 +137,8 @@ static void measure_host_work(const Work *work, char **argv) {
       double queued = run_peer(work, WITH_QUEUE, 1).frame_time;
       row.peer = MIN(alone, queued);
     }
+    g_autofree char *chain = texel_chain(work, ways[i].overlap);
+    check(work, chain);
     row.name = name;
     row.ours = run_texel(work, ways[i].use_pool, ways[i].overlap, 1).frame_time;
     row.least_speed = ways[i].use_pool ? 0 : 4;
@@ -132,6 +160,10 @@ static void measure_gpu_work(const Work *work, char **argv) {
   g_autoptr(GstCaps) cuda_caps = gst_texel_cuda_caps();
   if (!tx_bench_wants(argv, name) || !has_peer(work) || gst_caps_is_empty(cuda_caps))
     return;
+  g_autofree char *chain = g_strdup_printf(
+      "cudaupload ! " CUDA_CAPS " ! texelsample %s ! " CUDA_CAPS ",%s ! cudadownload ! video/x-raw",
+      work->properties, work->out);
+  check(work, chain);
   tx_bench_print_row(&(TxBenchRow){.name = name,
                                    .ours = time_on_gpu(work, "texelsample"),
                                    .peer_name = work->peer,
