@@ -205,18 +205,28 @@ TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, con
   }
 }
 
-TX_INLINE int add_byte_rows(const uint8_t *const *rows, const float *weights, int n_rows,
-                            bool starts, float *sums, int n) {
-  ptrdiff_t i = 0;
-  for (; i + 8 <= n; i += 8) {
-    __m256 sum = starts ? _mm256_setzero_ps() : _mm256_load_ps(sums + i);
-    for (int j = 0; j < n_rows; j++) {
-      __m256 values =
-          _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(rows[j] + i))));
-      sum = _mm256_fmadd_ps(_mm256_set1_ps(weights[j]), values, sum);
-    }
-    _mm256_store_ps(sums + i, sum);
+TX_INLINE void add_eight_columns(const uint8_t *const *rows, const float *weights, int n_rows,
+                                 bool starts, float *sums, ptrdiff_t i) {
+  __m256 sum = starts ? _mm256_setzero_ps() : _mm256_load_ps(sums + i);
+  for (int j = 0; j < n_rows; j++) {
+    __m256 values =
+        _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(rows[j] + i))));
+    sum = _mm256_fmadd_ps(_mm256_set1_ps(weights[j]), values, sum);
   }
+  _mm256_store_ps(sums + i, sum);
+}
+
+TX_INLINE int add_byte_rows(const uint8_t *const *rows, ptrdiff_t ahead, const float *weights,
+                            int n_rows, bool starts, float *sums, int n) {
+  ptrdiff_t i = 0;
+  for (; i + TX_CACHE_LINE <= n; i += TX_CACHE_LINE) {
+    for (int j = 0; j < n_rows; j++)
+      prefetch((uintptr_t)rows[j] + i + ahead, 1);
+    for (int k = 0; k < TX_CACHE_LINE; k += 8)
+      add_eight_columns(rows, weights, n_rows, starts, sums, i + k);
+  }
+  for (; i + 8 <= n; i += 8)
+    add_eight_columns(rows, weights, n_rows, starts, sums, i);
   return (int)i;
 }
 
@@ -233,6 +243,68 @@ TX_INLINE void sum_lanes(const float *columns, const TxTap *taps, int n_taps, in
   }
   for (int c = 0; c < channels; c++)
     _mm256_storeu_ps(sums + c * TX_LANES, lanes[c]);
+}
+
+/* Rounds and clamps four slots to the bytes of eight words. */
+TX_INLINE __m256i pack_slots(const __m256 slots[4]) {
+  static const uint8_t by_sample[16] = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+  __m256i low = _mm256_packs_epi32(_mm256_cvtps_epi32(slots[0]), _mm256_cvtps_epi32(slots[1]));
+  __m256i high = _mm256_packs_epi32(_mm256_cvtps_epi32(slots[2]), _mm256_cvtps_epi32(slots[3]));
+  return shuffle_halves(_mm256_packus_epi16(low, high), by_sample);
+}
+
+/* Slot k has n_terms terms: the first ones, or if `diagonal` term k alone. The last vector overlaps
+ * the one before it. */
+TX_INLINE void mix_vectors(const TxMix *mix, const TxTerms *terms, int n_terms, bool diagonal,
+                           uint8_t *to, int n) {
+  __m256 bias[4], gain[4][TX_FUSED_TERMS];
+  const float *values[4][TX_FUSED_TERMS];
+  for (int k = 0; k < 4; k++) {
+    bias[k] = _mm256_set1_ps(mix->bias[k]);
+    for (int t = 0; t < n_terms; t++) {
+      gain[k][t] = _mm256_set1_ps(terms->gain[diagonal ? k : t][k]);
+      values[k][t] = terms->values[diagonal ? k : t];
+    }
+  }
+  for (int next = 0; next < n; next += 8) {
+    ptrdiff_t i = tx_min(next, n - 8);
+    __m256 slots[4];
+    for (int k = 0; k < 4; k++) {
+      slots[k] = bias[k];
+      for (int t = 0; t < n_terms; t++)
+        slots[k] = _mm256_fmadd_ps(gain[k][t], _mm256_loadu_ps(values[k][t] + i), slots[k]);
+    }
+    store(to + 4 * i, pack_slots(slots));
+  }
+}
+
+/* Makes term k the only one of slot k. False if a slot has several. */
+static bool sort_by_slot(const TxTerms *terms, TxTerms *sorted) {
+  for (int k = 0; k < 4; k++) {
+    int own = 0, n_own = 0;
+    for (int t = 0; t < terms->count; t++) {
+      own = terms->gain[t][k] != 0 ? t : own;
+      n_own += terms->gain[t][k] != 0;
+    }
+    if (n_own > 1)
+      return false;
+    sorted->gain[k] = terms->gain[own];
+    sorted->values[k] = terms->values[own];
+  }
+  return true;
+}
+
+static bool mix_bytes(const TxMix *mix, const TxTerms *terms, uint8_t *to, int n) {
+  TxTerms sorted;
+  if (n < 8 || terms->count == 0)
+    return false;
+  if (terms->count == TX_FUSED_TERMS)
+    mix_vectors(mix, terms, TX_FUSED_TERMS, false, to, n);
+  else if (sort_by_slot(terms, &sorted))
+    mix_vectors(mix, &sorted, 1, true, to, n);
+  else
+    return false;
+  return true;
 }
 
 static void pack_triples(const uint8_t *from, uint8_t *to, int n) {

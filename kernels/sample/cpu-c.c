@@ -35,8 +35,8 @@ TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, con
   blend_rows(sums[0], sums[1], weights, 1, padded, to, TX_SPAN);
 }
 
-TX_INLINE int add_byte_rows(const uint8_t *const *rows, const float *weights, int n_rows,
-                            bool starts, float *sums, int n) {
+TX_INLINE int add_byte_rows(const uint8_t *const *rows, ptrdiff_t ahead, const float *weights,
+                            int n_rows, bool starts, float *sums, int n) {
   return 0;
 }
 
@@ -47,6 +47,10 @@ TX_INLINE void sum_lanes(const float *restrict columns, const TxTap *taps, int n
   for (int t = 0; t < n_taps; t++)
     for (int i = 0; i < n; i++)
       sums[i] = fmaf(taps[t].weight, columns[taps[t].index * n + i], sums[i]);
+}
+
+static bool mix_bytes(const TxMix *mix, const TxTerms *terms, uint8_t *to, int n) {
+  return false;
 }
 
 static void pack_triples(const uint8_t *from, uint8_t *to, int n) {

@@ -3,9 +3,6 @@
 
 #include "kernels/sample/cpu-steps.h"
 
-#define MAX_TERMS (TX_MAX_COLUMNS + TX_MAX_PLANES)
-#define FUSED_TERMS 3 /* as many as a colour matrix has in a row */
-
 /* Arrays a power of two apart would crowd into the same sets of the cache. */
 #define RUN_PITCH (TX_RUN + TX_SPAN + 16)
 
@@ -18,27 +15,14 @@ typedef struct Words {
   _Alignas(32) uint32_t of[TX_MAX_PLANES][RUN_PITCH];
 } Words;
 
-/* What adds up to each slot, in order. */
-typedef struct Terms {
-  int count[4];
-  float gain[4][MAX_TERMS];
-  const float *values[4][MAX_TERMS];
-} Terms;
-
-static void clear_terms(Terms *terms) {
-  memset(terms->count, 0, sizeof terms->count);
+static void add_term(TxTerms *terms, const float gain[4], const float *values) {
+  if (gain[0] == 0 && gain[1] == 0 && gain[2] == 0 && gain[3] == 0)
+    return;
+  terms->gain[terms->count] = gain;
+  terms->values[terms->count++] = values;
 }
 
-static void add_term(Terms *terms, const float gain[4], const float *values) {
-  for (int k = 0; k < 4; k++) {
-    if (gain[k] == 0)
-      continue;
-    terms->gain[k][terms->count[k]] = gain[k];
-    terms->values[k][terms->count[k]++] = values;
-  }
-}
-
-static void add_channels(Terms *terms, const TxMix *mix, const TxSource *source,
+static void add_channels(TxTerms *terms, const TxMix *mix, const TxSource *source,
                          const Channels *channels) {
   for (int c = 0; c < tx_layout_channels(source->layout); c++)
     add_term(terms, mix->gain[source->first_column + c], channels->of[c]);
@@ -71,12 +55,29 @@ TX_INLINE void mix_terms(const TxMix *mix, int k, float bias, const float *gain,
   }
 }
 
-TX_INLINE void mix_slot(const TxMix *mix, Terms *terms, int k, const uint32_t *start,
+/* The terms that count in one slot. */
+typedef struct SlotTerms {
+  int count;
+  float gain[TX_MAX_TERMS];
+  const float *values[TX_MAX_TERMS];
+} SlotTerms;
+
+TX_INLINE void find_slot_terms(const TxTerms *terms, int k, SlotTerms *own) {
+  own->count = 0;
+  for (int t = 0; t < terms->count; t++) {
+    own->gain[own->count] = terms->gain[t][k];
+    own->values[own->count] = terms->values[t];
+    own->count += terms->gain[t][k] != 0;
+  }
+}
+
+/* Uses the terms up. */
+TX_INLINE void mix_slot(const TxMix *mix, SlotTerms *terms, int k, const uint32_t *start,
                         uint32_t *words, int n) {
-  float bias = mix->bias[k], *gain = terms->gain[k], sums[TX_RUN];
-  const float **values = terms->values[k];
-  int n_terms = terms->count[k];
-  for (; n_terms > FUSED_TERMS; n_terms--, gain++, values++, bias = 0) {
+  float bias = mix->bias[k], *gain = terms->gain, sums[TX_RUN];
+  const float **values = terms->values;
+  int n_terms = terms->count;
+  for (; n_terms > TX_FUSED_TERMS; n_terms--, gain++, values++, bias = 0) {
     for (int i = 0; i < n; i++)
       sums[i] = fmaf(gain[1], values[1][i], fmaf(gain[0], values[0][i], bias));
     gain[1] = 1;
@@ -89,21 +90,34 @@ TX_INLINE void mix_slot(const TxMix *mix, Terms *terms, int k, const uint32_t *s
   else if (n_terms == 2)
     mix_terms(mix, k, bias, gain, values, 2, start, words, n);
   else
-    mix_terms(mix, k, bias, gain, values, FUSED_TERMS, start, words, n);
+    mix_terms(mix, k, bias, gain, values, TX_FUSED_TERMS, start, words, n);
 }
 
-/* Uses the terms up. */
-static void mix_run(const TxMix *mix, Terms *terms, Words *words, int n) {
+static void mix_slots(const TxMix *mix, const TxTerms *terms, Words *words, int n) {
   bool shared = mix->n_targets == 1;
+  SlotTerms slots[4];
+  int n_slots = 0;
+  for (; n_slots < 4 && mix->max[n_slots] > 0; n_slots++)
+    find_slot_terms(terms, n_slots, &slots[n_slots]);
   TxSlots biases = tx_slots(mix->bias);
   uint32_t constant = 0; /* an opaque alpha, mostly */
-  for (int k = 1; shared && k < 4; k++)
-    constant |= terms->count[k] == 0 ? tx_mix_bits(mix, &biases, k) : 0;
-  for (int k = 0; k < mix->n_targets; k++)
-    mix_slot(mix, terms, k, &constant, words->of[k], n);
-  for (int k = 1; shared && k < 4; k++)
-    if (terms->count[k] > 0)
-      mix_slot(mix, terms, k, NULL, words->of[0], n);
+  for (int k = 1; shared && k < n_slots; k++)
+    constant |= slots[k].count == 0 ? tx_mix_bits(mix, &biases, k) : 0;
+  for (int k = 0; k < n_slots; k++)
+    if (k == 0 || !shared)
+      mix_slot(mix, &slots[k], k, &constant, words->of[k], n);
+    else if (slots[k].count > 0)
+      mix_slot(mix, &slots[k], k, NULL, words->of[0], n);
+}
+
+/* Whether slot k is byte k of one word, which has several. */
+static bool has_byte_slots(const TxMix *mix) {
+  return mix->n_targets == 1 && mix->max[0] == UINT8_MAX && mix->bytes > 1;
+}
+
+static void mix_run(const TxMix *mix, const TxTerms *terms, Words *words, int n) {
+  if (!has_byte_slots(mix) || !mix_bytes(mix, terms, (uint8_t *)words->of[0], n))
+    mix_slots(mix, terms, words, n);
 }
 
 static uint32_t target_word(const TxMix *mix, const TxSlots *slots, int target) {
@@ -138,7 +152,10 @@ static void store_words(const TxCpuTile *tile, int target, int x, int y, const u
     narrow_words(words, to, step, 1, n);
 }
 
-static void mix_and_store(const TxCpuTile *tile, Terms *terms, int x, int y, int n) {
+static void mix_and_store(const TxCpuTile *tile, const TxTerms *terms, int x, int y, int n) {
+  if (has_byte_slots(&tile->mix) && tile->mix.bytes == 4 &&
+      mix_bytes(&tile->mix, terms, tx_target_sample(tile->targets, x, y), n))
+    return;
   Words words;
   mix_run(&tile->mix, terms, &words, n);
   for (int t = 0; t < tile->mix.n_targets; t++)

@@ -197,7 +197,7 @@ static void blend_row(Reader *reader, int y) {
              tx_target_sample(tile->targets, 0, y), tile->width);
 }
 
-static void add_row_terms(Reader *reader, int source, int y, Terms *terms) {
+static void add_row_terms(Reader *reader, int source, int y, TxTerms *terms) {
   const TxCpuTile *tile = reader->tile;
   TxTapPair taps = row_taps(reader, y);
   const Channels *channels = &filter_row(reader, taps.first, taps.second)->channels;
@@ -217,8 +217,8 @@ static void add_row_terms(Reader *reader, int source, int y, Terms *terms) {
 }
 
 static void mix_row(const TxCpuTile *tile, Reader *readers, int y) {
-  Terms terms;
-  clear_terms(&terms);
+  TxTerms terms;
+  terms.count = 0;
   for (int s = 0; s < tile->job->n_sources; s++)
     if (tx_mixes_source(&tile->mix, s))
       add_row_terms(readers++, s, y, &terms);

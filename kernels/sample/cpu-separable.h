@@ -18,11 +18,12 @@ typedef struct Filter {
   TxTap *row_taps;    /* of one row */
   TxNorm column_norms[TX_RUN];
   float row_scale[TX_LANES], row_miss[TX_LANES];
-  int first;      /* the first column of the source that is read */
-  int n_values;   /* the channels of all those that are */
-  int pitch;      /* the floats from one row to the next */
-  float *rows;    /* the sums down: TX_LANES rows of n_values */
-  float *columns; /* the same, transposed */
+  ptrdiff_t ahead; /* from a row of the source to the one that is prefetched */
+  int first;       /* the first column of the source that is read */
+  int n_values;    /* the channels of all those that are */
+  int pitch;       /* the floats from one row to the next */
+  float *rows;     /* the sums down: TX_LANES rows of n_values */
+  float *columns;  /* the same, transposed */
 } Filter;
 
 /* A tap outside loses its weight, and reads the sample that is nearest. */
@@ -38,11 +39,18 @@ static TxNorm plan_taps(TxFilterShape shape, TxFixed coordinate, TxSiting siting
   return tx_norm(sums);
 }
 
+/* As far as the taps move for the next row, but not so far that the rows leave the cache again. */
+static int rows_ahead(const TxCpuTile *tile, const TxSource *source) {
+  TxFixed step = tile->part.v.per_y >> source->y.sub;
+  return tx_clamp(tx_whole(step), -6, 6) + (step < 0 ? -2 : 2);
+}
+
 static bool open_filter(Filter *filter, const TxCpuTile *tile, const TxSource *source) {
   const TxSampleJob *job = tile->job;
   filter->source = source;
   filter->across = tx_widened_shape(job, tile->part.reduction_u, source->x);
   filter->down = tx_widened_shape(job, tile->part.reduction_v, source->y);
+  filter->ahead = rows_ahead(tile, source) * (ptrdiff_t)source->plane.pitch;
   size_t n_taps = (size_t)filter->across.n_taps * tile->width;
   filter->column_taps =
       tx_cpu_scratch_take(tile->scratch, (n_taps + filter->down.n_taps) * sizeof(TxTap));
@@ -86,7 +94,9 @@ TX_INLINE void add_rows(TxLayout layout, const Filter *filter, const TxTap *taps
     rows[j] = tx_source_pixel(source->layout, source, filter->first, taps[j].index);
     weights[j] = taps[j].weight;
   }
-  ptrdiff_t i = layout == TX_LAYOUT_8X1 ? add_byte_rows(rows, weights, n_taps, starts, sums, n) : 0;
+  ptrdiff_t i = layout == TX_LAYOUT_8X1
+                    ? add_byte_rows(rows, filter->ahead, weights, n_taps, starts, sums, n)
+                    : 0;
   for (; i < n; i++) {
     for (int c = 0; c < channels; c++) {
       float sum = starts ? 0 : sums[i * channels + c];
@@ -128,8 +138,8 @@ static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_ro
   transpose(rows, filter->n_values, TX_LANES, sizeof(float), columns);
 }
 
-TX_INLINE void filter_across(Filter *restrict filter, int channels, int left, int n_columns) {
-  int n_taps = filter->across.n_taps;
+TX_INLINE void filter_across(Filter *restrict filter, int channels, int n_taps, int left,
+                             int n_columns) {
   const TxTap *taps = filter->column_taps + (size_t)left * n_taps;
   const float *columns = filter->columns;
   float row_scale[TX_LANES];
@@ -146,9 +156,12 @@ TX_INLINE void filter_across(Filter *restrict filter, int channels, int left, in
 }
 
 static void add_group_terms(Filter *filter, const TxCpuTile *tile, int left, int n_columns,
-                            Terms *terms) {
-  TX_WITH_BYTES(tx_layout_channels(filter->source->layout),
-                filter_across(filter, BYTES, left, n_columns))
+                            TxTerms *terms) {
+  int channels = tx_layout_channels(filter->source->layout), n_taps = filter->across.n_taps;
+  if (n_taps == 4) /* cubic, and antialias down to half the size: too few for a loop */
+    TX_WITH_BYTES(channels, filter_across(filter, BYTES, 4, left, n_columns))
+  else
+    TX_WITH_BYTES(channels, filter_across(filter, BYTES, n_taps, left, n_columns))
   add_channels(terms, &tile->mix, filter->source, &filter->filtered);
   if (!mixes_misses(tile->job))
     return;
@@ -159,8 +172,8 @@ static void add_group_terms(Filter *filter, const TxCpuTile *tile, int left, int
   add_term(terms, tile->mix.outside[filter->source - tile->job->sources], filter->miss);
 }
 
-static void store_group(const TxCpuTile *tile, Terms *terms, int left, int top, int n_columns,
-                        int n_rows) {
+static void store_group(const TxCpuTile *tile, const TxTerms *terms, int left, int top,
+                        int n_columns, int n_rows) {
   Words words;
   mix_run(&tile->mix, terms, &words, n_columns * TX_LANES);
   for (int t = 0; t < tile->mix.n_targets; t++) {
@@ -180,8 +193,8 @@ static void filter_band(const TxCpuTile *tile, Filter *filters, int n_filters, i
     int n_columns = tx_min(GROUP, tile->width - left);
     for (int y = 0; y < n_rows; y++)
       prefetch_targets(tile, left, top + TX_LANES + y, n_columns);
-    Terms terms;
-    clear_terms(&terms);
+    TxTerms terms;
+    terms.count = 0;
     for (int f = 0; f < n_filters; f++)
       add_group_terms(&filters[f], tile, left, n_columns, &terms);
     store_group(tile, &terms, left, top, n_columns, n_rows);

@@ -257,8 +257,8 @@ static void gather_span(const TxSampleJob *job, const Span *span, const TxSource
 static void mix_span(const TxCpuTile *tile, const Span *span) {
   const TxSampleJob *job = tile->job;
   Channels channels[TX_MAX_PLANES];
-  Terms terms;
-  clear_terms(&terms);
+  TxTerms terms;
+  terms.count = 0;
   for (int s = 0; s < job->n_sources; s++) {
     if (!tx_mixes_source(&tile->mix, s))
       continue;

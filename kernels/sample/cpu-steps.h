@@ -7,6 +7,8 @@
 #define TX_PICK_BYTES (2 * TX_RUN_BYTES)
 #define TX_PICK_WINDOWS 4
 #define TX_WINDOW_BYTES 16
+#define TX_MAX_TERMS (TX_MAX_COLUMNS + TX_MAX_PLANES)
+#define TX_FUSED_TERMS 3 /* as many as a colour matrix has in a row */
 
 /* Copies chosen pixels of a row, the same ones from row after row. */
 typedef struct TxPicker {
@@ -34,6 +36,12 @@ typedef struct TxTap {
   float weight;
 } TxTap;
 
+/* What adds up to a run's slots, in order: values, and their gain in each slot. */
+typedef struct TxTerms {
+  int count;
+  const float *gain[TX_MAX_TERMS], *values[TX_MAX_TERMS];
+} TxTerms;
+
 /* Completes a picker that is filled in up to `index`, and has no windows yet. */
 static void plan_pick(TxPicker *picker);
 static void pick(const TxPicker *picker, const uint8_t *row, uint8_t *to);
@@ -52,13 +60,16 @@ static void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const 
                         const uint32_t *down, uint8_t *to);
 
 /* Weighs and adds rows of n bytes to the sums, or starts those. Returns how many it has done, and
- * leaves the rest to the caller. */
-static int add_byte_rows(const uint8_t *const *rows, const float *weights, int n_rows, bool starts,
-                         float *sums, int n);
+ * leaves the rest to the caller. `ahead` leads from a row to one that is wanted soon. */
+static int add_byte_rows(const uint8_t *const *rows, ptrdiff_t ahead, const float *weights,
+                         int n_rows, bool starts, float *sums, int n);
 
 /* Weighs and adds the taps' columns, each of which is TX_LANES floats for each channel. */
 static void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int channels,
                       float *sums);
+
+/* Mixes n samples into words in which slot k is byte k. False if it leaves them to the caller. */
+static bool mix_bytes(const TxMix *mix, const TxTerms *terms, uint8_t *to, int n);
 
 /* Drops the fourth byte of n pixels. */
 static void pack_triples(const uint8_t *from, uint8_t *to, int n);
