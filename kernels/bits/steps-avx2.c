@@ -1,4 +1,5 @@
 #include <immintrin.h>
+#include <string.h>
 
 #include "kernels/bits/steps.h"
 
@@ -17,10 +18,10 @@ TX_INLINE void store(void *to, __m256i value) {
   _mm256_storeu_si256(to, value);
 }
 
-/* Where the vector after the one at x starts, or n after the last. The last one steps back to end
- * at n, and so does some items twice. */
-TX_INLINE int next_vector(int x, int n) {
-  return x + VECTOR == n ? n : tx_min(x + VECTOR, n - VECTOR);
+/* Where the vector that covers `item` starts. The last one steps back to end at n, and so does some
+ * items twice. Loops count in `item`, since one that went on from this result would wait for it. */
+TX_INLINE int vector_start(int item, int n) {
+  return tx_min(item, n - VECTOR);
 }
 
 /* As tx_swap_squares(). */
@@ -137,7 +138,8 @@ static void to_layer(uint8_t *const lines[8], uint8_t *layer, bool msb_first, in
     tx_bits_steps_c.to_layer(lines, layer, msb_first, n);
     return;
   }
-  for (int x = 0; x < n; x = next_vector(x, n)) {
+  for (int item = 0; item < n; item += VECTOR) {
+    int x = vector_start(item, n);
     __m256i vectors[8];
     load_parts(vectors, lines, 8, x);
     transpose(vectors);
@@ -152,7 +154,8 @@ static void to_lines(uint8_t *const lines[8], const uint8_t *layer, bool msb_fir
     tx_bits_steps_c.to_lines(lines, layer, msb_first, n);
     return;
   }
-  for (int x = 0; x < n; x = next_vector(x, n)) {
+  for (int item = 0; item < n; item += VECTOR) {
+    int x = vector_start(item, n);
     __m256i vectors[8];
     load_unzipped(vectors, layer, 8, x);
     if (msb_first)
@@ -163,7 +166,8 @@ static void to_lines(uint8_t *const lines[8], const uint8_t *layer, bool msb_fir
 }
 
 TX_INLINE void zip_ways(uint8_t *const *parts, uint8_t *joined, int ways, int n) {
-  for (int x = 0; x < n; x = next_vector(x, n)) {
+  for (int item = 0; item < n; item += VECTOR) {
+    int x = vector_start(item, n);
     __m256i vectors[8];
     load_parts(vectors, parts, ways, x);
     store_zipped(vectors, joined, ways, x);
@@ -171,7 +175,8 @@ TX_INLINE void zip_ways(uint8_t *const *parts, uint8_t *joined, int ways, int n)
 }
 
 TX_INLINE void unzip_ways(uint8_t *const *parts, const uint8_t *joined, int ways, int n) {
-  for (int x = 0; x < n; x = next_vector(x, n)) {
+  for (int item = 0; item < n; item += VECTOR) {
+    int x = vector_start(item, n);
     __m256i vectors[8];
     load_unzipped(vectors, joined, ways, x);
     store_parts(vectors, parts, ways, x);
@@ -179,14 +184,18 @@ TX_INLINE void unzip_ways(uint8_t *const *parts, const uint8_t *joined, int ways
 }
 
 static void zip(uint8_t *const *parts, uint8_t *joined, int ways, int n) {
-  if (n < VECTOR)
+  if (ways == 1)
+    memcpy(joined, parts[0], n);
+  else if (n < VECTOR)
     tx_bits_steps_c.zip(parts, joined, ways, n);
   else
     TX_BITS_FOR_WAYS(zip_ways, parts, joined, ways, n);
 }
 
 static void unzip(uint8_t *const *parts, const uint8_t *joined, int ways, int n) {
-  if (n < VECTOR)
+  if (ways == 1)
+    memcpy(parts[0], joined, n);
+  else if (n < VECTOR)
     tx_bits_steps_c.unzip(parts, joined, ways, n);
   else
     TX_BITS_FOR_WAYS(unzip_ways, parts, joined, ways, n);
