@@ -15,3 +15,6 @@ typedef enum TxError {
 } TxError;
 
 GQuark tx_error_quark(void);
+
+/* Sets an error of that TxError code, and is FALSE. */
+#define TX_FAIL(error, code, ...) (g_set_error(error, TX_ERROR, code, __VA_ARGS__), FALSE)

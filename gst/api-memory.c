@@ -26,11 +26,6 @@ GstTexelCudaContext gst_texel_memory_get_cuda_context(GstMemory *memory) {
   return tx_device_cuda_context(tx_synced_device(gst_texel_memory_get_synced(memory)));
 }
 
-static gboolean refuse(GError **error, const char *reason) {
-  g_set_error_literal(error, TX_ERROR, TX_ERROR_FRAME, reason);
-  return FALSE;
-}
-
 static gboolean is_whole(GstMemory *memory) {
   const TxFrameLayout *layout = tx_synced_layout(gst_texel_memory_get_synced(memory));
   for (const TxPlaneLayout *plane = layout->planes; plane < layout->planes + layout->n_planes;
@@ -81,11 +76,11 @@ static gboolean own_memory(GstBuffer *buffer, GstTexelAccess access, TxStream *s
 static gboolean check_buffer(GstBuffer *buffer, gboolean writes, GError **error) {
   GstMemory *memory = gst_buffer_n_memory(buffer) == 1 ? gst_buffer_peek_memory(buffer, 0) : NULL;
   if (!gst_is_texel_memory(memory))
-    return refuse(error, "the buffer is not in texel memory");
+    return TX_FAIL(error, TX_ERROR_FRAME, "the buffer is not in texel memory");
   if (!is_whole(memory))
-    return refuse(error, "the buffer holds only a part of a frame");
+    return TX_FAIL(error, TX_ERROR_FRAME, "the buffer holds only a part of a frame");
   if (writes && !gst_buffer_is_writable(buffer))
-    return refuse(error, "the buffer is not writable");
+    return TX_FAIL(error, TX_ERROR_FRAME, "the buffer is not writable");
   return TRUE;
 }
 
@@ -101,7 +96,7 @@ gboolean gst_texel_buffer_map(GstBuffer *buffer, GstTexelMap *map, GstTexelAcces
   GstMemory *memory = gst_buffer_peek_memory(buffer, 0);
   GstLockFlags lock = writes ? GST_LOCK_FLAG_READWRITE : GST_LOCK_FLAG_READ;
   if (!gst_memory_lock(memory, lock))
-    return refuse(error, "the buffer is mapped already");
+    return TX_FAIL(error, TX_ERROR_FRAME, "the buffer is mapped already");
   TxPlane planes[TX_MAX_PLANES];
   if (!begin(memory, (TxStream *)stream, (TxAccess)access, planes, error)) {
     gst_memory_unlock(memory, lock);

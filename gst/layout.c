@@ -2,21 +2,12 @@
 
 #include "gst/bits-caps.h"
 
-static gboolean refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-static gboolean refuse(GError **error, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_propagate_error(error, g_error_new_valist(TX_ERROR, TX_ERROR_FRAME, format, arguments));
-  va_end(arguments);
-  return FALSE;
-}
-
 gboolean gst_texel_check_sides(gint64 width, gint64 height, GError **error) {
   if (width >= 1 && width <= TX_MAX_SIDE && height >= 1 && height <= TX_MAX_SIDE)
     return TRUE;
-  return refuse(error, "a frame of %lldx%lld is past the limit: each side must be 1 to %d",
-                (long long)width, (long long)height, TX_MAX_SIDE);
+  return TX_FAIL(error, TX_ERROR_FRAME,
+                 "a frame of %lldx%lld is past the limit: each side must be 1 to %d",
+                 (long long)width, (long long)height, TX_MAX_SIDE);
 }
 
 static gboolean has_plain_rows(const GstVideoFormatInfo *format) {
@@ -54,7 +45,7 @@ static gboolean raw_layout(TxFrameLayout *layout, const GstCaps *caps, GError **
   const GstStructure *fields = gst_caps_get_structure(caps, 0);
   int width, height;
   if (!gst_structure_get(fields, "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, NULL))
-    return refuse(error, "the caps have no width and height");
+    return TX_FAIL(error, TX_ERROR_FRAME, "the caps have no width and height");
   if (!gst_texel_check_sides(width, height, error))
     return FALSE;
 
@@ -62,10 +53,10 @@ static gboolean raw_layout(TxFrameLayout *layout, const GstCaps *caps, GError **
   gboolean parsed = gst_video_info_from_caps(&info, caps);
   /* GStreamer itself refuses frames from 4 GiB on, and no pixel has more than 16 bytes. */
   if (parsed ? info.size > TX_MAX_FRAME_BYTES : (guint64)width * height * 16 > TX_MAX_FRAME_BYTES)
-    return refuse(error, "a frame of %dx%d in this format is past the limit of 2 GiB", width,
-                  height);
+    return TX_FAIL(error, TX_ERROR_FRAME,
+                   "a frame of %dx%d in this format is past the limit of 2 GiB", width, height);
   if (!parsed || !has_plain_rows(info.finfo))
-    return refuse(error, "the caps describe no raw video with plain rows");
+    return TX_FAIL(error, TX_ERROR_FRAME, "the caps describe no raw video with plain rows");
 
   *layout = (TxFrameLayout){.n_planes = (int)GST_VIDEO_INFO_N_PLANES(&info), .size = info.size};
   for (int i = 0; i < layout->n_planes; i++)
@@ -105,28 +96,28 @@ static gboolean apply_meta(TxFrameLayout *layout, const GstTexelFrameType *type,
                            const GstVideoMeta *meta, GError **error) {
   if (meta->format != type->format || meta->n_planes != (guint)layout->n_planes ||
       meta->width < (guint)type->width || meta->height < (guint)type->height)
-    return refuse(error,
-                  "the buffer's GstVideoMeta (%s, %ux%u, %u planes) does not fit the caps (%s, "
-                  "%dx%d)",
-                  gst_video_format_to_string(meta->format), meta->width, meta->height,
-                  meta->n_planes, gst_video_format_to_string(type->format), type->width,
-                  type->height);
+    return TX_FAIL(error, TX_ERROR_FRAME,
+                   "the buffer's GstVideoMeta (%s, %ux%u, %u planes) does not fit the caps (%s, "
+                   "%dx%d)",
+                   gst_video_format_to_string(meta->format), meta->width, meta->height,
+                   meta->n_planes, gst_video_format_to_string(type->format), type->width,
+                   type->height);
 
   for (int i = 0; i < layout->n_planes; i++) {
     TxPlaneLayout *plane = &layout->planes[i];
     if (meta->stride[i] < 0 || (size_t)meta->stride[i] < plane->row_bytes)
-      return refuse(error,
-                    "the buffer's GstVideoMeta gives plane %d a stride of %d, but a row has %zu "
-                    "bytes",
-                    i, meta->stride[i], plane->row_bytes);
+      return TX_FAIL(error, TX_ERROR_FRAME,
+                     "the buffer's GstVideoMeta gives plane %d a stride of %d, but a row has %zu "
+                     "bytes",
+                     i, meta->stride[i], plane->row_bytes);
     plane->offset = meta->offset[i];
     plane->pitch = (size_t)meta->stride[i];
     size_t span = tx_plane_layout_span(plane);
     if (plane->offset > layout->size || span > layout->size - plane->offset)
-      return refuse(error,
-                    "the buffer is too short for its GstVideoMeta: it has %zu bytes, and plane %d "
-                    "takes %zu from offset %zu",
-                    layout->size, i, span, plane->offset);
+      return TX_FAIL(error, TX_ERROR_FRAME,
+                     "the buffer is too short for its GstVideoMeta: it has %zu bytes, and plane %d "
+                     "takes %zu from offset %zu",
+                     layout->size, i, span, plane->offset);
   }
   return TRUE;
 }
@@ -142,7 +133,8 @@ gboolean gst_texel_layout_from_buffer(TxFrameLayout *layout, const GstTexelFrame
   /* Sources of raw video often round their buffers up. */
   gboolean too_short = layout->size < type->layout.size;
   if (too_short || (!is_raw && layout->size > type->layout.size))
-    return refuse(error, "the buffer is too %s: it has %zu bytes, and its caps call for %zu",
-                  too_short ? "short" : "long", layout->size, type->layout.size);
+    return TX_FAIL(error, TX_ERROR_FRAME,
+                   "the buffer is too %s: it has %zu bytes, and its caps call for %zu",
+                   too_short ? "short" : "long", layout->size, type->layout.size);
   return TRUE;
 }

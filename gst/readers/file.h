@@ -17,4 +17,4 @@ guint64 tx_file_remaining(FILE *file);
 void tx_file_blame(const char *path, GError **error);
 
 /* Sets a TX_ERROR_SETTING, and is FALSE. */
-#define TX_REFUSE(error, ...) (g_set_error(error, TX_ERROR, TX_ERROR_SETTING, __VA_ARGS__), FALSE)
+#define TX_REFUSE(error, ...) TX_FAIL(error, TX_ERROR_SETTING, __VA_ARGS__)

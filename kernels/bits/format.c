@@ -4,38 +4,30 @@ enum {
   SHUFFLE_BLOCK_BYTES = 8192,
 };
 
-G_GNUC_PRINTF(3, 4)
-static gboolean fail(GError **error, TxError code, const char *message, ...) {
-  va_list arguments;
-  va_start(arguments, message);
-  g_propagate_error(error, g_error_new_valist(TX_ERROR, code, message, arguments));
-  va_end(arguments);
-  return FALSE;
-}
-
 gboolean tx_bits_settings_check(const TxBitsSettings *settings, GError **error) {
   if (settings->threshold < TX_BITS_NO_THRESHOLD || settings->threshold > UINT8_MAX)
-    return fail(error, TX_ERROR_SETTING, "threshold is %d, but must be from 0 to 255, or -1",
-                settings->threshold);
+    return TX_FAIL(error, TX_ERROR_SETTING, "threshold is %d, but must be from 0 to 255, or -1",
+                   settings->threshold);
 
   switch (settings->layout) {
   case TX_BITS_SWATH:
     if (settings->head_length <= 0 || settings->head_length % 8 != 0)
-      return fail(error, TX_ERROR_SETTING,
-                  "head-length is %d, but must be a positive multiple of 8", settings->head_length);
+      return TX_FAIL(error, TX_ERROR_SETTING,
+                     "head-length is %d, but must be a positive multiple of 8",
+                     settings->head_length);
     break;
   case TX_BITS_PLANES:
     if (settings->stride < 0)
-      return fail(error, TX_ERROR_SETTING, "stride is %d, but cannot be negative",
-                  settings->stride);
+      return TX_FAIL(error, TX_ERROR_SETTING, "stride is %d, but cannot be negative",
+                     settings->stride);
     break;
   case TX_BITS_SHUFFLE:
     if (settings->block_size < 0 || settings->block_size % 8 != 0)
-      return fail(error, TX_ERROR_SETTING,
-                  "block-size is %d, but must be 0 or a positive multiple of 8",
-                  settings->block_size);
+      return TX_FAIL(error, TX_ERROR_SETTING,
+                     "block-size is %d, but must be 0 or a positive multiple of 8",
+                     settings->block_size);
     if (settings->threshold != TX_BITS_NO_THRESHOLD)
-      return fail(error, TX_ERROR_SETTING, "threshold does not work with layout=shuffle");
+      return TX_FAIL(error, TX_ERROR_SETTING, "threshold does not work with layout=shuffle");
     break;
   }
   return TRUE;
@@ -45,15 +37,15 @@ static gboolean check_plane(const TxBitsSettings *settings, TxBitsShape shape, G
   /* Packed 4:2:2 rounds a row up to a pair of pixels. */
   if (shape.width < 1 || shape.width > TX_MAX_SIDE + 1 || shape.height < 1 ||
       shape.height > TX_MAX_SIDE)
-    return fail(error, TX_ERROR_FRAME, "the frame is %dx%d, but each side must be from 1 to %d",
-                shape.width, shape.height, TX_MAX_SIDE);
+    return TX_FAIL(error, TX_ERROR_FRAME, "the frame is %dx%d, but each side must be from 1 to %d",
+                   shape.width, shape.height, TX_MAX_SIDE);
   if (shape.pixel_bytes < 1 || shape.pixel_bytes > TX_BITS_MAX_PIXEL_BYTES)
-    return fail(error, TX_ERROR_FRAME, "a pixel has %d bytes, but must have from 1 to %d",
-                shape.pixel_bytes, TX_BITS_MAX_PIXEL_BYTES);
+    return TX_FAIL(error, TX_ERROR_FRAME, "a pixel has %d bytes, but must have from 1 to %d",
+                   shape.pixel_bytes, TX_BITS_MAX_PIXEL_BYTES);
   int least_stride = tx_div_up(shape.width, 8);
   if (settings->layout == TX_BITS_PLANES && settings->stride && settings->stride < least_stride)
-    return fail(error, TX_ERROR_SETTING, "stride is %d, but a row of %d pixels needs %d bytes",
-                settings->stride, shape.width, least_stride);
+    return TX_FAIL(error, TX_ERROR_SETTING, "stride is %d, but a row of %d pixels needs %d bytes",
+                   settings->stride, shape.width, least_stride);
   return TRUE;
 }
 
@@ -71,20 +63,20 @@ gboolean tx_bits_format_check(const TxBitsFormat *format, GError **error) {
   }
   if (settings->threshold != TX_BITS_NO_THRESHOLD &&
       (format->n_planes != 1 || format->planes[0].pixel_bytes != 1))
-    return fail(error, TX_ERROR_SETTING, "threshold needs GRAY8 frames");
+    return TX_FAIL(error, TX_ERROR_SETTING, "threshold needs GRAY8 frames");
   if (frame_size > TX_MAX_FRAME_BYTES)
-    return fail(error, TX_ERROR_FRAME, "the frame has %" G_GUINT64_FORMAT " bytes, over 2 GiB",
-                frame_size);
+    return TX_FAIL(error, TX_ERROR_FRAME, "the frame has %" G_GUINT64_FORMAT " bytes, over 2 GiB",
+                   frame_size);
 
   uint64_t size = tx_bits_size(format);
   if (size == 0)
-    return fail(error, TX_ERROR_SETTING,
-                "plane-mask is 0x%" G_GINT64_MODIFIER "x, which keeps no bit of these pixels",
-                settings->plane_mask);
+    return TX_FAIL(error, TX_ERROR_SETTING,
+                   "plane-mask is 0x%" G_GINT64_MODIFIER "x, which keeps no bit of these pixels",
+                   settings->plane_mask);
   if (size > TX_MAX_FRAME_BYTES)
-    return fail(error, TX_ERROR_SETTING,
-                "with this %s the packed frame has %" G_GUINT64_FORMAT " bytes, over 2 GiB",
-                settings->layout == TX_BITS_SWATH ? "head-length" : "stride", size);
+    return TX_FAIL(error, TX_ERROR_SETTING,
+                   "with this %s the packed frame has %" G_GUINT64_FORMAT " bytes, over 2 GiB",
+                   settings->layout == TX_BITS_SWATH ? "head-length" : "stride", size);
   return TRUE;
 }
 

@@ -4,38 +4,28 @@
 
 #include "common/error.h"
 
-/* Each step's function gives its inverse: from the step's result back to what it was given. */
-
-static gboolean refuse(GError **error, const char *why) {
-  g_set_error_literal(error, TX_ERROR, TX_ERROR_SETTING, why);
-  return FALSE;
-}
-
-static gboolean refuse_count(GError **error, const char *wanted, int count) {
-  g_set_error(error, TX_ERROR, TX_ERROR_SETTING, "it takes %s, not %d", wanted, count);
-  return FALSE;
-}
-
 gboolean tx_geometry_check_corners(const TxNumberList *corners, GError **error) {
   if (corners->count == 0)
     return TRUE;
   if (corners->count != 8)
-    return refuse_count(error, "8 numbers (x,y four times)", corners->count);
+    return TX_FAIL(error, TX_ERROR_SETTING, "it takes 8 numbers (x,y four times), not %d",
+                   corners->count);
   if (!tx_quad_is_convex(corners->values))
-    return refuse(error, "the quadrilateral is degenerate, crossed or not convex; the order is "
-                         "top-left, top-right, bottom-right, bottom-left");
+    return TX_FAIL(error, TX_ERROR_SETTING,
+                   "the quadrilateral is degenerate, crossed or not convex; the order is "
+                   "top-left, top-right, bottom-right, bottom-left");
   return TRUE;
 }
 
 gboolean tx_geometry_check_matrix(const TxNumberList *matrix, GError **error) {
   const double *m = matrix->values;
   if (matrix->count != 0 && matrix->count != 6 && matrix->count != 9)
-    return refuse_count(error, "6 or 9 numbers", matrix->count);
+    return TX_FAIL(error, TX_ERROR_SETTING, "it takes 6 or 9 numbers, not %d", matrix->count);
   for (int i = 0; i < matrix->count; i++)
     if (!isfinite(m[i]))
-      return refuse(error, "a number is not finite");
+      return TX_FAIL(error, TX_ERROR_SETTING, "a number is not finite");
   if (matrix->count == 9 && m[6] == 0 && m[7] == 0 && m[8] == 0)
-    return refuse(error, "the last row is all zero");
+    return TX_FAIL(error, TX_ERROR_SETTING, "the last row is all zero");
   return TRUE;
 }
 
@@ -83,6 +73,8 @@ static TxMatrix frame_to_quad(const TxNumberList *corners, gboolean normalized, 
   TxShape unit = {.width = 1, .height = 1};
   return scale_units(tx_matrix_from_quad(corners->values), frame, normalized ? frame : unit);
 }
+
+/* Each step's function gives its inverse: from the step's result back to what it was given. */
 
 static TxMatrix direction_step(TxDirection direction, TxShape picture) {
   double w = picture.width, h = picture.height;
