@@ -42,9 +42,9 @@ static void stage_slice(void *data, int slice) {
     if (linear)
       memcpy(plane->to + first, plane->from + first, end - first);
     else
-      for (size_t y = first; y < end; y++)
-        memcpy(plane->to + y * plane->to_pitch, plane->from + y * plane->from_pitch,
-               plane->row_bytes);
+      tx_host_copy(&(TxCopy){plane->to + first * plane->to_pitch, plane->to_pitch,
+                             plane->from + first * plane->from_pitch, plane->from_pitch,
+                             plane->row_bytes, end - first});
   }
 }
 

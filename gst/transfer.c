@@ -5,6 +5,7 @@
  * To or from CUDAMemory they are filters without a kernel, for which the base copies on the GPU. */
 #include "gst/transfer.h"
 
+#include "gst/bits-caps.h"
 #include "gst/caps-features.h"
 #include "gst/filter-private.h"
 
@@ -26,7 +27,7 @@ GST_ELEMENT_REGISTER_DEFINE(texeldownload, "texeldownload", GST_RANK_NONE,
                             gst_texel_download_get_type())
 
 static GstCaps *all_caps(void) {
-  return gst_caps_merge(gst_texel_raw_caps(), gst_caps_new_empty_simple("video/x-texel-bits"));
+  return gst_caps_merge(gst_texel_raw_caps(), gst_caps_new_empty_simple(GST_TEXEL_BITS_MEDIA_TYPE));
 }
 
 static gboolean upload_start(GstTexelFilter *filter, GError **error) {

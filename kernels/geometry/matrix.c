@@ -108,12 +108,9 @@ bool tx_matrix_map_box(const TxMatrix *matrix, TxBox frame, TxBox *box) {
     largest_w = fmax(largest_w, image.corners[i].w);
   image = cut(&image, (Vector){0, 0, 1}, largest_w * 1e-9);
 
-  *box = (TxBox){INFINITY, INFINITY, -INFINITY, -INFINITY};
-  for (int i = 0; i < image.n_corners; i++) {
-    double x = image.corners[i].x / image.corners[i].w, y = image.corners[i].y / image.corners[i].w;
-    *box =
-        (TxBox){fmin(box->left, x), fmin(box->top, y), fmax(box->right, x), fmax(box->bottom, y)};
-  }
+  *box = TX_NO_BOX;
+  for (const Vector *corner = image.corners; corner < image.corners + image.n_corners; corner++)
+    tx_box_include(box, (TxPoint){corner->x / corner->w, corner->y / corner->w});
   return overlaps(image, frame) && tx_box_clip(box, frame);
 }
 

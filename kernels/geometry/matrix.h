@@ -12,6 +12,21 @@ typedef struct TxBox {
   double left, top, right, bottom;
 } TxBox;
 
+/* Holds no point, until it is made to include one. */
+#define TX_NO_BOX ((TxBox){INFINITY, INFINITY, -INFINITY, -INFINITY})
+
+static inline void tx_box_include(TxBox *box, TxPoint point) {
+  box->left = point.x < box->left ? point.x : box->left;
+  box->top = point.y < box->top ? point.y : box->top;
+  box->right = point.x > box->right ? point.x : box->right;
+  box->bottom = point.y > box->bottom ? point.y : box->bottom;
+}
+
+static inline bool tx_box_holds(TxBox box, TxPoint point, double slack) {
+  return point.x >= box.left - slack && point.x <= box.right + slack &&
+         point.y >= box.top - slack && point.y <= box.bottom + slack;
+}
+
 TxMatrix tx_matrix_affine(double xx, double xy, double x0, double yx, double yy, double y0);
 TxMatrix tx_matrix_shift(double x, double y);
 bool tx_matrix_is_identity(const TxMatrix *matrix);

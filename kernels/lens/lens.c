@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "kernels/lens/region.h"
 #include "kernels/lens/undistort.h"
 
 #define DEFAULT_FOV 90

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "kernels/lens/region.h"
 #include "kernels/sample/table.h"
 
 #define TILE 16

@@ -21,7 +21,7 @@ TX_DEVICE void add_sources(const TxSampleJob &job, const TxPart &part, const TxM
                            const TxPosition (&positions)[TX_BATCH], TxSlots (&slots)[TX_BATCH]) {
 #pragma unroll 1
   for (int s = 0; s < job.n_sources; s++) {
-    if (!(mix.sources >> s & 1))
+    if (!tx_mixes_source(&mix, s))
       continue;
     const TxSource &source = job.sources[s];
     TxTaps taps[TX_BATCH];

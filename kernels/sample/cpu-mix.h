@@ -34,10 +34,6 @@ static bool mixes_misses(const TxSampleJob *job) {
          (job->picture.address_x == TX_ADDRESS_CLAMP || job->picture.address_y == TX_ADDRESS_CLAMP);
 }
 
-TX_INLINE float joint_miss(float x, float y) {
-  return fmaf(-x, y, x + y);
-}
-
 /* Adds the bits of slot k, made of n_terms terms, to the words, or to `start` if it is given. */
 TX_INLINE void mix_terms(const TxMix *mix, int k, float bias, const float *gain,
                          const float *const *values, int n_terms, const uint32_t *start,

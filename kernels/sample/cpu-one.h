@@ -40,7 +40,7 @@ static inline TxSlots tx_convert_one(const TxSampleJob *job, int part, TxPositio
   bool nearest = job->parts[part].nearest;
   TxSlots slots = tx_slots(mix->bias);
   for (int s = 0; s < job->n_sources; s++) {
-    if (!(mix->sources >> s & 1))
+    if (!tx_mixes_source(mix, s))
       continue;
     const TxSource *source = &job->sources[s];
     TxFixed rounding = tx_tap_rounding(TX_METHOD_CONVERT, source->layout, nearest);

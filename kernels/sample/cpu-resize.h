@@ -212,7 +212,7 @@ static void add_row_terms(Reader *reader, int source, int y, TxTerms *terms) {
     return;
   float row_miss = tx_pair_miss(taps);
   for (int x = 0, n = tile->width; x < n; x++)
-    reader->miss[x] = joint_miss(reader->column_miss[x], row_miss);
+    reader->miss[x] = tx_joint_miss(reader->column_miss[x], row_miss);
   add_term(terms, tile->mix.outside[source], reader->miss);
 }
 

@@ -168,7 +168,7 @@ static void add_group_terms(Filter *filter, const TxCpuTile *tile, int left, int
   for (int x = 0; x < n_columns; x++)
     for (int lane = 0; lane < TX_LANES; lane++)
       filter->miss[x * TX_LANES + lane] =
-          joint_miss(filter->column_norms[left + x].miss, filter->row_miss[lane]);
+          tx_joint_miss(filter->column_norms[left + x].miss, filter->row_miss[lane]);
   add_term(terms, tile->mix.outside[filter->source - tile->job->sources], filter->miss);
 }
 

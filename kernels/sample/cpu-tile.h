@@ -60,10 +60,6 @@ TX_INLINE int tx_padded_bytes(int bytes) {
   return bytes == 3 ? 4 : bytes;
 }
 
-TX_INLINE bool tx_mixes_source(const TxMix *mix, int source) {
-  return mix->sources >> source & 1;
-}
-
 /* Whether the part's samples are made without floats. */
 TX_INLINE bool tx_stays_whole(const TxSampleJob *job, int part) {
   return job->method == TX_METHOD_DIRECT &&

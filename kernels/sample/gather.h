@@ -66,7 +66,7 @@ TX_INLINE TxSlots tx_gather(const TxSampleJob *job, int part_index, const TxPatc
     reduction = tx_local_reduction(job, part, patch, x, y, at);
   TxSlots slots = tx_slots(mix->bias);
   for (int s = 0; s < job->n_sources; s++) {
-    if (!(mix->sources >> s & 1))
+    if (!tx_mixes_source(mix, s))
       continue;
     const TxSource *source = &job->sources[s];
     TxFilterShape across = {unwidened, 2 * (int)unwidened, 1}, down = across;

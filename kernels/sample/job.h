@@ -85,6 +85,10 @@ typedef struct TxMix {
   int bytes;     /* of a stored word */
 } TxMix;
 
+TX_INLINE bool tx_mixes_source(const TxMix *mix, int source) {
+  return mix->sources >> source & 1;
+}
+
 /* A rectangle at the origin, and the rules for what lies outside it. */
 typedef struct TxBounds {
   int width, height;

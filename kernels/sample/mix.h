@@ -21,9 +21,14 @@ TX_INLINE void tx_mix_add(TxSlots *slots, const float gain[4], float value) {
     slots->value[k] = fmaf(gain[k], value, slots->value[k]);
 }
 
-/* Follows a source's channels: the border's share, from the weight that each axis has outside. */
+/* The border's share, from the weight that each axis has outside. */
+TX_INLINE float tx_joint_miss(float x, float y) {
+  return fmaf(-x, y, x + y);
+}
+
+/* Follows a source's channels. */
 TX_INLINE void tx_mix_add_miss(TxSlots *slots, const TxMix *mix, int source, float x, float y) {
-  tx_mix_add(slots, mix->outside[source], fmaf(-x, y, x + y));
+  tx_mix_add(slots, mix->outside[source], tx_joint_miss(x, y));
 }
 
 TX_INLINE void tx_mix_add_quad(TxSlots *slots, const TxMix *mix, TxLayout layout,

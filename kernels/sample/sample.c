@@ -29,7 +29,7 @@ static void simplify_filter(TxSampleJob *job) {
     const TxPart *part = &job->parts[p];
     for (int s = 0; s < job->n_sources; s++) {
       const TxSource *source = &job->sources[s];
-      if (!(job->mixes[p].sources >> s & 1))
+      if (!tx_mixes_source(&job->mixes[p], s))
         continue;
       widens |= tx_widening(job, part->reduction_u, source->x) > 1 ||
                 tx_widening(job, part->reduction_v, source->y) > 1;

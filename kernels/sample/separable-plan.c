@@ -27,7 +27,7 @@ static int64_t lay_out_scratch(TxSampleJob *job, int p, int columns, int rows) {
                        .height = job->transposed ? columns : rows};
   int64_t used = 0;
   for (int s = 0; s < job->n_sources; s++) {
-    if (!(job->mixes[p].sources >> s & 1))
+    if (!tx_mixes_source(&job->mixes[p], s))
       continue;
     const TxSource *source = &job->sources[s];
     TxScratch *scratch = &job->scratch[p][s];

@@ -37,7 +37,7 @@ struct Block {
   Side columns, rows;
 
   __device__ bool uses(int source) const {
-    return job.mixes[part].sources >> source & 1;
+    return tx_mixes_source(&job.mixes[part], source);
   }
   __device__ Scratch scratch(int source) const {
     return Scratch(job.scratch[part][source]);
