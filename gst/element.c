@@ -43,18 +43,12 @@ static GstTexelElementPrivate *private_of(void *element) {
   return gst_texel_element_get_instance_private(element);
 }
 
-static GType backend_kind_get_type(void) {
-  static const GEnumValue values[] = {
-      {GST_TEXEL_BACKEND_AUTO, "The GPU if there is one, else the CPU", "auto"},
-      {GST_TEXEL_BACKEND_CUDA, "An NVIDIA GPU", "cuda"},
-      {GST_TEXEL_BACKEND_CPU, "The CPU", "cpu"},
-      {0},
-  };
-  static gsize type;
-  if (g_once_init_enter(&type))
-    g_once_init_leave(&type, g_enum_register_static("GstTexelBackend", values));
-  return type;
-}
+static const GEnumValue backend_kinds[] = {
+    {GST_TEXEL_BACKEND_AUTO, "The GPU if there is one, else the CPU", "auto"},
+    {GST_TEXEL_BACKEND_CUDA, "An NVIDIA GPU", "cuda"},
+    {GST_TEXEL_BACKEND_CPU, "The CPU", "cpu"},
+    {0},
+};
 
 GstTexelBackend *gst_texel_element_backend(GstTexelElement *element) {
   return &private_of(element)->backend;
@@ -312,9 +306,10 @@ static void element_finalize(GObject *object) {
 static void install_properties(GObjectClass *klass) {
   const GParamFlags writable = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
   const GParamFlags before_start = writable | GST_PARAM_MUTABLE_READY;
+  GType kind_type = g_enum_register_static("GstTexelBackend", backend_kinds);
   g_object_class_install_property(klass, PROP_BACKEND,
                                   g_param_spec_enum("backend", "Back end", "Where the work is done",
-                                                    backend_kind_get_type(), GST_TEXEL_BACKEND_AUTO,
+                                                    kind_type, GST_TEXEL_BACKEND_AUTO,
                                                     before_start));
   g_object_class_install_property(
       klass, PROP_CUDA_DEVICE_ID,
@@ -336,7 +331,7 @@ static void install_properties(GObjectClass *klass) {
   g_object_class_install_property(
       klass, PROP_ACTIVE_BACKEND,
       g_param_spec_enum("active-backend", "Active back end",
-                        "Where the work is being done (auto: not started)", backend_kind_get_type(),
+                        "Where the work is being done (auto: not started)", kind_type,
                         GST_TEXEL_BACKEND_AUTO, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 

@@ -34,8 +34,8 @@ static gboolean find_view(GstTexelSampler *self, GstCustomMeta *transform, GstTe
 
   TxGeometry geometry = priv->settings.geometry;
   TxShape window = {view->window.width, view->window.height, picture->par_n, picture->par_d};
-  if (gst_texel_sampler_has_free_shape(
-          self)) { /* the crop then leaves just what the output takes */
+  if (gst_texel_sampler_has_free_shape(self)) {
+    /* The crop then leaves just what the output takes. */
     window = tx_geometry_natural_shape(&geometry, output);
     *picture = (TxShape){picture->width - view->window.width + window.width,
                          picture->height - view->window.height + window.height, window.par_n,
