@@ -131,13 +131,19 @@ static void move_slice(const Tile *tile, Slice slice) {
       memset(layers[0], 0, n);
       tile->steps->from_gray(columns, layers[0], gray_bit(tile, 7), n);
     } else if (tile->job->target == TX_SIDE_COLUMNS) {
-      tile->steps->zip(layers, joined, slice.depth, n);
+      if (slice.depth == 1)
+        memcpy(joined, layers[0], n);
+      else
+        tile->steps->zip(layers, joined, slice.depth, n);
       if (!whole)
         copy_slices(columns, depth, joined, slice.depth, slice.depth, n);
     } else {
       if (!whole)
         copy_slices(joined, slice.depth, columns, depth, slice.depth, n);
-      tile->steps->unzip(layers, joined, slice.depth, n);
+      if (slice.depth == 1)
+        memcpy(layers[0], joined, n);
+      else
+        tile->steps->unzip(layers, joined, slice.depth, n);
     }
   }
 }

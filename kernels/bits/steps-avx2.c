@@ -1,5 +1,4 @@
 #include <immintrin.h>
-#include <string.h>
 
 #include "kernels/bits/steps.h"
 
@@ -55,8 +54,6 @@ TX_INLINE void reverse(__m256i vectors[8]) {
 /* Perfect shuffles of the bytes of a power of two of vectors. Each rotates a byte's index left by
  * a bit, so log2(ways) of them zip, and the four that complete the turn unzip. */
 TX_INLINE void riffle(__m256i vectors[8], int ways, int rounds) {
-  if (ways == 1)
-    return;
   UNROLL
   for (int round = 0; round < rounds; round++) {
     __m256i mixed[8];
@@ -184,18 +181,14 @@ TX_INLINE void unzip_ways(uint8_t *const *parts, const uint8_t *joined, int ways
 }
 
 static void zip(uint8_t *const *parts, uint8_t *joined, int ways, int n) {
-  if (ways == 1)
-    memcpy(joined, parts[0], n);
-  else if (n < VECTOR)
+  if (n < VECTOR)
     tx_bits_steps_c.zip(parts, joined, ways, n);
   else
     TX_BITS_FOR_WAYS(zip_ways, parts, joined, ways, n);
 }
 
 static void unzip(uint8_t *const *parts, const uint8_t *joined, int ways, int n) {
-  if (ways == 1)
-    memcpy(parts[0], joined, n);
-  else if (n < VECTOR)
+  if (n < VECTOR)
     tx_bits_steps_c.unzip(parts, joined, ways, n);
   else
     TX_BITS_FOR_WAYS(unzip_ways, parts, joined, ways, n);

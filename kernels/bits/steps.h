@@ -18,7 +18,7 @@ typedef struct TxBitsSteps {
   /* Bit i of layer[x] is bit x of lines[i], which have n bytes each. */
   void (*to_layer)(uint8_t *const lines[8], uint8_t *layer, bool msb_first, int n);
   void (*to_lines)(uint8_t *const lines[8], const uint8_t *layer, bool msb_first, int n);
-  /* joined[ways * x + k] = parts[k][x] and the reverse, for 1, 2, 3, 4 or 8 ways. */
+  /* joined[ways * x + k] = parts[k][x] and the reverse, for 2, 3, 4 or 8 ways. */
   void (*zip)(uint8_t *const *parts, uint8_t *joined, int ways, int n);
   void (*unzip)(uint8_t *const *parts, const uint8_t *joined, int ways, int n);
   /* Sets the bit in bytes[x] where pixels[x] stands for a 1. */
@@ -35,5 +35,4 @@ extern const TxBitsSteps tx_bits_steps_avx2;
   ((ways) == 8   ? function(parts, joined, 8, n)                                                   \
    : (ways) == 4 ? function(parts, joined, 4, n)                                                   \
    : (ways) == 3 ? function(parts, joined, 3, n)                                                   \
-   : (ways) == 2 ? function(parts, joined, 2, n)                                                   \
-                 : function(parts, joined, 1, n))
+                 : function(parts, joined, 2, n))
