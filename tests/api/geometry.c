@@ -41,8 +41,7 @@ static void test_matrices_include_both_crops(const void *unused) {
   g_autoptr(TxSampling) s =
       tx_sampling_new("texelsample crop-top=20 pan-x=3", INPUT, "width=80,height=30");
   GstBuffer *in = tx_sampling_noise(s);
-  GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta(in);
-  *crop = (GstVideoCropMeta){crop->meta, .x = 30, .y = 10, .width = 160, .height = 80};
+  tx_sampling_add_crop_meta(in, (TxRect){30, 10, 160, 80});
   gst_buffer_unref(tx_test_harness_convert(s->harness, in));
 
   double to_input[9], to_output[9];

@@ -46,10 +46,6 @@ static void run_application(const void *test) {
   tx_device_unref(app.device);
 }
 
-static gboolean on_gpu(void) {
-  return tx_test_target() != TX_TEST_ON_CPU;
-}
-
 /* Takes `in`, and gives the same pixels in texel memory, after kernels that may still be queued. */
 static GstBuffer *pass(Application *app, GstBuffer *in) {
   return tx_test_harness_convert(app->turn_back, tx_test_harness_convert(app->turn, in));
@@ -102,7 +98,8 @@ static void test_queries(Application *app) {
   g_assert_true(gst_is_texel_memory(memory));
   GstTexelCudaContext context = gst_texel_memory_get_cuda_context(memory);
   g_assert_true(context == tx_device_cuda_context(app->device));
-  g_assert_cmpint(head_of(frame), ==, on_gpu() ? GST_TEXEL_HEAD_AT_DEVICE : GST_TEXEL_HEAD_AT_HOST);
+  g_assert_cmpint(head_of(frame), ==,
+                  tx_test_on_gpu() ? GST_TEXEL_HEAD_AT_DEVICE : GST_TEXEL_HEAD_AT_HOST);
 
   GstTexelMap map = map_buffer(app, frame, GST_TEXEL_ACCESS_READ);
   g_assert_true(map.context == context);
@@ -113,7 +110,8 @@ static void test_queries(Application *app) {
                 map.planes[1].data + 4 * map.planes[1].pitch + 6);
   g_assert_true(gst_texel_buffer_unmap(&map, NULL));
   tx_test_assert_frames_equal(frame, app->noise, NV12);
-  g_assert_cmpint(head_of(frame), ==, on_gpu() ? GST_TEXEL_HEAD_SYNCED : GST_TEXEL_HEAD_AT_HOST);
+  g_assert_cmpint(head_of(frame), ==,
+                  tx_test_on_gpu() ? GST_TEXEL_HEAD_SYNCED : GST_TEXEL_HEAD_AT_HOST);
 }
 
 static void test_kernel_between_elements(Application *app) {
@@ -133,7 +131,7 @@ static void test_kernel_between_elements(Application *app) {
   tx_test_take_logged_copies();
   g_autoptr(GstBuffer) out = pass(app, target);
   tx_test_assert_frames_equal(out, app->noise, NV12);
-  tx_test_assert_logged_copies(0, on_gpu());
+  tx_test_assert_logged_copies(0, tx_test_on_gpu());
 }
 
 static void test_default_stream(Application *app) {
@@ -149,7 +147,7 @@ static void test_host_writes_are_uploaded(Application *app) {
   gst_buffer_memset(app->noise, 0, 7, 20);
   tx_test_take_logged_copies();
   run_kernel(app, target, GST_TEXEL_ACCESS_MODIFY, source, 1);
-  tx_test_assert_logged_copies(on_gpu(), 0);
+  tx_test_assert_logged_copies(tx_test_on_gpu(), 0);
   tx_test_assert_frames_equal(target, app->noise, NV12);
 }
 
@@ -223,7 +221,8 @@ static void test_wrap_host(Application *app) {
   gst_buffer_unmap(wrapped, &map);
 
   g_autoptr(GstBuffer) out = pass(app, gst_buffer_ref(wrapped));
-  g_assert_cmpint(head_of(wrapped), ==, on_gpu() ? GST_TEXEL_HEAD_SYNCED : GST_TEXEL_HEAD_AT_HOST);
+  g_assert_cmpint(head_of(wrapped), ==,
+                  tx_test_on_gpu() ? GST_TEXEL_HEAD_SYNCED : GST_TEXEL_HEAD_AT_HOST);
   g_assert_cmpint(released, ==, 0);
   gst_buffer_unref(wrapped);
   g_assert_cmpint(released, ==, 1);
@@ -287,7 +286,7 @@ static void test_bad_wraps(Application *app) {
   if (tx_test_device(0))
     tx_test_device_fail_after(app->device, 0, TX_TEST_FAULT_ONCE);
   g_assert_null(wrap_device(app, planes, &released, &error));
-  assert_names(&error, on_gpu() ? "injected" : "there is no");
+  assert_names(&error, tx_test_on_gpu() ? "injected" : "there is no");
 
   app->info.size -= 10;
   g_assert_null(

@@ -1,9 +1,8 @@
 /* texelbitrotate and texelbitunrotate. */
-#include <glib/gstdio.h>
-
 #include "gst/bits-caps.h"
 #include "tests/support/bits-reference.h"
 #include "tests/support/elements.h"
+#include "tests/support/files.h"
 #include "tests/support/frames.h"
 
 #define RAW(format, width, height) "video/x-raw,format=" format ",width=" #width ",height=" #height
@@ -154,9 +153,8 @@ static void assert_same_frames(const GPtrArray *actual, const GPtrArray *expecte
 }
 
 /* Records `source` through `packer` in a new file, whose path it returns. */
-static char *record(const char *source, const char *packer, GPtrArray **originals) {
-  char *path;
-  g_assert_true(g_close(g_file_open_tmp(NULL, &path, NULL), NULL));
+static TxTempFile *record(const char *source, const char *packer, GPtrArray **originals) {
+  TxTempFile *path = tx_temp_file_new("", 0);
   *originals = tx_test_pipeline_collect(
       tx_test_pipeline_new(MOVING "%s ! tee name=both ! queue ! %s ! filesink location=\"%s\" "
                                   "both. ! queue ! appsink name=sink",
@@ -168,7 +166,7 @@ static void test_gdp_file(const void *unused) {
   if (!tx_test_needs_elements("gdppay gdpdepay"))
     return;
   g_autoptr(GPtrArray) originals = NULL;
-  g_autofree char *path = record(
+  g_autoptr(TxTempFile) path = record(
       RAW("NV12", 70, 50) ",framerate=30000/1001,pixel-aspect-ratio=16/15,colorimetry=bt2020,"
                           "chroma-site=jpeg,interlace-mode=interleaved",
       "texelbitrotate head-length=40 bit-order=msb-first ! gdppay", &originals);
@@ -177,7 +175,6 @@ static void test_gdp_file(const void *unused) {
   assert_same_frames(restored, originals);
   g_assert_true(gst_caps_is_equal(gst_sample_get_caps(restored->pdata[0]),
                                   gst_sample_get_caps(originals->pdata[0])));
-  g_unlink(path);
 }
 
 #define FILE_CAPS(width) BITS "format=RGB,width=" #width ",height=19,framerate=30/1,layout=planes"
@@ -189,7 +186,8 @@ static void test_raw_file(const void *unused) {
       "blocksize=2736 ! " FILE_CAPS(45) " ! texelupload",
   };
   g_autoptr(GPtrArray) originals = NULL;
-  g_autofree char *path = record(RAW("RGB", 45, 19), "texelbitrotate layout=planes", &originals);
+  g_autoptr(TxTempFile) path =
+      record(RAW("RGB", 45, 19), "texelbitrotate layout=planes", &originals);
   for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
     g_autoptr(GPtrArray) restored = tx_test_pipeline_collect(tx_test_pipeline_new(
         "filesrc location=\"%s\" %s ! texelbitunrotate ! appsink name=sink", path, readers[i]));
@@ -199,7 +197,6 @@ static void test_raw_file(const void *unused) {
       tx_test_pipeline_new("filesrc location=\"%s\" ! %s ! texelbitunrotate ! fakesink", path,
                            FILE_CAPS(50)),
       "ends 912 bytes into a frame of 3192");
-  g_unlink(path);
 }
 
 static void test_negotiation(const void *unused) {

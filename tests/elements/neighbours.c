@@ -1,9 +1,8 @@
 /* Ordinary elements and buffer operations on texel memory. */
-#include <glib/gstdio.h>
-
 #include "gst/memory.h"
 #include "tests/support/copy-log.h"
 #include "tests/support/elements.h"
+#include "tests/support/files.h"
 #include "tests/support/frames.h"
 
 #define SNOW "videotestsrc pattern=snow num-buffers=10 ! video/x-raw,format=I420,framerate=30/1"
@@ -34,14 +33,11 @@ static const Neighbour neighbours[] = {
 };
 
 /* Stores frames in system memory, so that `launch` can be fed the same pixels without texel's. */
-static char *write_warped_frames(const char *source, const char *backend) {
-  g_autoptr(GError) error = NULL;
-  char *path;
-  g_close(g_file_open_tmp("texel-XXXXXX.yuv", &path, &error), NULL);
-  g_assert_no_error(error);
+static TxTempFile *write_warped_frames(const char *source, const char *backend) {
+  TxTempFile *path = tx_temp_file_new("", 0);
   GstElement *pipeline = tx_test_pipeline_new("%s ! " WARP " backend=%s ! filesink location=\"%s\"",
                                               source, backend, path);
-  error = tx_test_pipeline_play(pipeline);
+  g_autoptr(GError) error = tx_test_pipeline_play(pipeline);
   g_assert_no_error(error);
   tx_test_pipeline_free(pipeline);
   return path;
@@ -51,7 +47,7 @@ static void test_neighbour(const void *data) {
   const Neighbour *neighbour = data;
   if (!tx_test_needs_elements(neighbour->needs) || !tx_test_needs_elements("rawvideoparse"))
     return;
-  g_autofree char *path = write_warped_frames(SOURCE, "cpu");
+  g_autoptr(TxTempFile) path = write_warped_frames(SOURCE, "cpu");
   g_autoptr(GArray) expected = tx_test_pipeline_checksums(tx_test_pipeline_new(
       "filesrc location=\"%s\" ! rawvideoparse width=176 height=96 framerate=30/1 ! %s ! fakesink "
       "name=sink",
@@ -59,15 +55,13 @@ static void test_neighbour(const void *data) {
   g_autoptr(GArray) actual = tx_test_pipeline_checksums(tx_test_pipeline_new(
       SOURCE " ! texelupload ! " WARP " ! %s ! fakesink name=sink", neighbour->launch));
   tx_test_assert_checksums_equal(actual, expected);
-  g_unlink(path);
 }
 
 static GBytes *warped_file(const char *backend) {
-  g_autofree char *path = write_warped_frames(SNOW ",width=162,height=90", backend);
+  g_autoptr(TxTempFile) path = write_warped_frames(SNOW ",width=162,height=90", backend);
   char *contents;
   gsize size;
   g_assert_true(g_file_get_contents(path, &contents, &size, NULL));
-  g_unlink(path);
   return g_bytes_new_take(contents, size);
 }
 

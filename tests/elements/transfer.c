@@ -26,10 +26,6 @@ static void test_every_format(const void *unused) {
   }
 }
 
-static gboolean on_gpu(void) {
-  return tx_test_target() != TX_TEST_ON_CPU;
-}
-
 static void test_upload(const void *unused) {
   g_autoptr(GstHarness) harness = tx_test_harness_new("texelupload", NV12, NULL);
   g_autoptr(GstBuffer) in = tx_test_frame_new_noise(NV12, 1);
@@ -38,15 +34,15 @@ static void test_upload(const void *unused) {
   gst_buffer_add_video_region_of_interest_meta(in, "face", 1, 2, 3, 4);
   tx_test_take_logged_copies();
   g_autoptr(GstBuffer) out = tx_test_harness_convert(harness, gst_buffer_ref(in));
-  g_assert_cmpint(out != in, ==, on_gpu());
-  if (on_gpu())
+  g_assert_cmpint(out != in, ==, tx_test_on_gpu());
+  if (tx_test_on_gpu())
     g_assert_cmpint(tx_synced_head(gst_texel_memory_get_synced(gst_buffer_peek_memory(out, 0))), ==,
                     TX_HEAD_SYNCED);
   g_assert_cmpuint(GST_BUFFER_PTS(out), ==, 5);
   g_assert_true(GST_BUFFER_FLAG_IS_SET(out, GST_BUFFER_FLAG_MARKER));
   g_assert_nonnull(gst_buffer_get_video_region_of_interest_meta_id(out, 0));
   tx_test_assert_frames_equal(out, in, NV12);
-  tx_test_assert_logged_copies(on_gpu(), 0);
+  tx_test_assert_logged_copies(tx_test_on_gpu(), 0);
 }
 
 static void test_source_writes_into_our_pool(const void *unused) {

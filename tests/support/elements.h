@@ -27,6 +27,11 @@ void tx_test_add_element_case(const char *path, TxTestTarget targets, GTestDataF
 
 TxTestTarget tx_test_target(void);
 
+/* On the test device or on CUDA. */
+static inline gboolean tx_test_on_gpu(void) {
+  return tx_test_target() != TX_TEST_ON_CPU;
+}
+
 /* In a case on the test device: "GPU" 0 or 1. */
 TxDevice *tx_test_device(int ordinal);
 
