@@ -91,7 +91,7 @@ def fisheye(path: str) -> float:
 
 
 def stereo(path: str) -> float:
-    r, t = cv2.Rodrigues(np.array([0.02, 0.05, -0.03]))[0], np.array([-0.1, 0.004, 0.002])
+    r, t = cv2.Rodrigues(np.array([0.02, 0.05, -0.03]))[0], np.array([[-0.1, 0.004, 0.002]]).T
     r1, r2, p1, p2 = cv2.stereoRectify(K, D[:5], K, D[:8], SIZE, r, t)[:4]
     store(path, M1=K, D1=D[:5], M2=K, D2=D[:8], R=r, T=t, R1=r1, R2=r2, P1=p1, P2=p2)
     ours = by_texel(f"texeldewarp calibration={path} camera=2")
