@@ -1,6 +1,11 @@
 #include "common/keeper.h"
 
 #include <pthread.h>
+#include <time.h>
+
+enum {
+  LINGER_US = 2000,
+};
 
 /* The objects that one wait releases. While it lasts, the next batch fills. */
 typedef struct Batch {
@@ -8,6 +13,7 @@ typedef struct Batch {
   void *objects[4];
   int count;
   const void *last_memory;
+  bool repeated; /* that memory came more than once */
 } Batch;
 
 struct TxKeeper {
@@ -22,10 +28,21 @@ struct TxKeeper {
   bool ending;
 };
 
+/* A memory that comes again while it is kept has another holder, so no pool is waiting for it. And
+ * every wait for the device slows the launches beside it. */
+static void linger(TxKeeper *self) {
+  gint64 end = g_get_monotonic_time() + LINGER_US;
+  struct timespec deadline = {end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000};
+  int status = 0;
+  while (status == 0 && self->next.count == 1 && self->next.repeated && !self->ending)
+    status = pthread_cond_timedwait(&self->changed, &self->lock, &deadline);
+}
+
 static bool take_batch(TxKeeper *self, Batch *batch) {
   pthread_mutex_lock(&self->lock);
   while (self->next.count == 0 && !self->ending)
     pthread_cond_wait(&self->changed, &self->lock);
+  linger(self);
   *batch = self->next;
   self->next.count = 0;
   pthread_cond_broadcast(&self->changed);
@@ -54,12 +71,20 @@ static void destroy(TxKeeper *self) {
   g_free(self);
 }
 
+static void init_monotonic_cond(pthread_cond_t *cond) {
+  pthread_condattr_t attributes;
+  pthread_condattr_init(&attributes);
+  pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+  pthread_cond_init(cond, &attributes);
+  pthread_condattr_destroy(&attributes);
+}
+
 TxKeeper *tx_keeper_new(TxDevice *device, GDestroyNotify release, GError **error) {
   TxKeeper *self = g_new0(TxKeeper, 1);
   self->device = tx_device_ref(device);
   self->release = release;
   pthread_mutex_init(&self->lock, NULL);
-  pthread_cond_init(&self->changed, NULL);
+  init_monotonic_cond(&self->changed);
   self->event = tx_device_new_event(device, TX_EVENT_FOR_HOST, error);
   if (self->event && pthread_create(&self->thread, NULL, run, self) == 0) {
     pthread_setname_np(self->thread, "texel-keeper");
@@ -93,6 +118,7 @@ void tx_keeper_keep(TxKeeper *keeper, TxStream *stream, void *object, const void
     next->last_memory = memory;
     pthread_cond_broadcast(&keeper->changed);
   }
+  next->repeated = repeated;
   pthread_mutex_unlock(&keeper->lock);
   if (repeated)
     keeper->release(object);
