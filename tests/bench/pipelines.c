@@ -17,6 +17,7 @@
 
 enum {
   CHECKED_FRAMES = 6, /* more than are ever in flight */
+  GPU_ROUNDS = 5,
 };
 
 typedef struct Work {
@@ -63,8 +64,8 @@ static gboolean has_peer(const Work *work) {
   return factory != NULL;
 }
 
-static TxPipelineResult run(const char *launch, int n_pipelines, gboolean sink_reads) {
-  return tx_bench_run_pipelines(&(TxPipelineRun){launch, n_pipelines, sink_reads, seconds});
+static TxPipelineResult run(const char *launch, int n_pipelines) {
+  return tx_bench_run_pipelines(&(TxPipelineRun){launch, n_pipelines, TRUE, seconds});
 }
 
 static GArray *checksums(const Work *work, const char *chain) {
@@ -94,7 +95,7 @@ static TxPipelineResult run_texel(const Work *work, gboolean use_pool, Overlap o
   g_autofree char *chain = texel_chain(work, overlap);
   g_autofree char *launch = g_strdup_printf(
       "repeatsrc use-pool=%d ! video/x-raw,framerate=60/1,%s ! %s", use_pool, work->in, chain);
-  return run(launch, count, TRUE);
+  return run(launch, count);
 }
 
 static TxPipelineResult run_peer(const Work *work, Overlap overlap, int count) {
@@ -104,7 +105,7 @@ static TxPipelineResult run_peer(const Work *work, Overlap overlap, int count) {
       "repeatsrc ! video/x-raw,framerate=60/1,%s ! cudaupload ! " CUDA_CAPS " ! %s %s ! " CUDA_CAPS
       ",%s ! cudadownload ! video/x-raw%s",
       work->in, work->peer, work->properties, work->out, overlap == WITH_QUEUE ? QUEUE : "");
-  return run(launch, count, TRUE);
+  return run(launch, count);
 }
 
 static size_t frame_bytes(const char *fields) {
@@ -152,7 +153,8 @@ static double time_on_gpu(const Work *work, const char *element) {
       "repeatsrc num-buffers=1 ! video/x-raw,framerate=60/1,%s ! cudaupload ! " CUDA_CAPS
       " ! imagefreeze ! %s %s ! " CUDA_CAPS ",%s",
       work->in, element, work->properties, work->out);
-  return run(launch, 1, FALSE).frame_time;
+  return tx_bench_run_pipelines(&(TxPipelineRun){launch, 1, FALSE, seconds / GPU_ROUNDS})
+      .frame_time;
 }
 
 static void measure_gpu_work(const Work *work, char **argv) {
@@ -164,10 +166,16 @@ static void measure_gpu_work(const Work *work, char **argv) {
       "cudaupload ! " CUDA_CAPS " ! texelsample %s ! " CUDA_CAPS ",%s ! cudadownload ! video/x-raw",
       work->properties, work->out);
   check(work, chain);
+  /* The host's cost of a frame varies from one pipeline to the next, so the two take turns. */
+  double ours[GPU_ROUNDS], peer[GPU_ROUNDS];
+  for (int i = 0; i < GPU_ROUNDS; i++) {
+    ours[i] = time_on_gpu(work, "texelsample");
+    peer[i] = time_on_gpu(work, work->peer);
+  }
   tx_bench_print_row(&(TxBenchRow){.name = name,
-                                   .ours = time_on_gpu(work, "texelsample"),
+                                   .ours = tx_bench_median(ours, GPU_ROUNDS),
                                    .peer_name = work->peer,
-                                   .peer = time_on_gpu(work, work->peer),
+                                   .peer = tx_bench_median(peer, GPU_ROUNDS),
                                    .least_speed = work->least_speed_on_gpu});
 }
 
