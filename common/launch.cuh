@@ -1,4 +1,4 @@
-/* The kernel's side of a launch. */
+/* The kernel's side of a launch, and its hints to the compiler. */
 #pragma once
 
 #include "common/portable.h"
@@ -10,6 +10,12 @@ TX_DEVICE void await_earlier_work() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;\n\tgriddepcontrol.launch_dependents;" ::: "memory");
 #endif
+}
+
+/* To save registers, the compiler may wait for a batch's first loads before it starts the last. It
+ * moves none across a profiler event, which does nothing else. */
+TX_DEVICE void issue_loads() {
+  asm volatile("pmevent 0;" ::: "memory");
 }
 
 /* For __launch_bounds__: the blocks that give a multiprocessor `resident` threads, at most 1536,

@@ -1,8 +1,16 @@
 /* A thread transposes 32 words in its registers: `Depth` bytes of each column of its strips. */
 #include "common/launch.cuh"
 #include "kernels/bits/columns.cuh"
+#include "kernels/bits/joined-lines.cuh"
 #include "kernels/bits/lines.cuh"
 #include "kernels/bits/transpose.h"
+
+/* Each kind has kernels of its own, since one for all would run out of registers. */
+enum LineKind {
+  PLAIN,
+  GRAY,   /* TxBitsJob.gray */
+  JOINED, /* joined-lines.cuh */
+};
 
 /* Sets word = change(word, index) for every word, in order. */
 template <int N, typename Change> TX_DEVICE void change_words(uint32_t (&words)[N], Change change) {
@@ -45,10 +53,18 @@ template <int N> TX_DEVICE void unpack_gray(const TxBitsJob &job, uint32_t (&wor
 
 template <int Depth> constexpr int N_WORDS = 4 / Depth * 8 * Depth;
 
-template <int Depth, bool GrayLines> TX_DEVICE void lines_to_shared(const Tile &tile) {
+template <TxBitsSide Target, int Depth, LineKind Kind>
+TX_DEVICE void move_own_lines(const Tile &tile, uint32_t *words) {
+  if (Kind == JOINED)
+    move_joined_lines<Target, 8 * Depth>(tile, words);
+  else
+    move_lines<Target, 8 * Depth>(tile, words);
+}
+
+template <int Depth, LineKind Kind> TX_DEVICE void lines_to_shared(const Tile &tile) {
   uint32_t words[N_WORDS<Depth>] = {};
-  move_lines<TX_SIDE_COLUMNS, 8 * Depth>(tile, words);
-  if (GrayLines) {
+  move_own_lines<TX_SIDE_COLUMNS, Depth, Kind>(tile, words);
+  if (Kind == GRAY) {
     pack_gray(tile.job, words);
     change_words(words, [&](uint32_t bits, int i) {
       return bits & (present_lines(tile) >> 8 * (i / 8 % Depth) & 0xff) * 0x01010101;
@@ -61,7 +77,7 @@ template <int Depth, bool GrayLines> TX_DEVICE void lines_to_shared(const Tile &
       transpose_bits(words);
   }
   order_bits(tile, TX_SIDE_COLUMNS, words);
-  stage_strips<TX_SIDE_COLUMNS, Depth, GrayLines>(tile, words);
+  stage_strips<TX_SIDE_COLUMNS, Depth, Kind == GRAY>(tile, words);
 }
 
 /* Shared memory holds anything past the last column, but lines must have zeros there. */
@@ -76,13 +92,13 @@ TX_DEVICE void clear_padding(const Tile &tile, uint32_t (&words)[N_WORDS<Depth>]
     });
 }
 
-template <int Depth, bool GrayLines> TX_DEVICE void shared_to_lines(const Tile &tile) {
+template <int Depth, LineKind Kind> TX_DEVICE void shared_to_lines(const Tile &tile) {
   if (!present_lines(tile))
     return;
   uint32_t words[N_WORDS<Depth>] = {};
-  stage_strips<TX_SIDE_LINES, Depth, GrayLines>(tile, words);
+  stage_strips<TX_SIDE_LINES, Depth, Kind == GRAY>(tile, words);
   order_bits(tile, TX_SIDE_COLUMNS, words);
-  if (GrayLines) {
+  if (Kind == GRAY) {
     unpack_gray(tile.job, words);
   } else {
     if (Depth == 1 && tile.job.gray)
@@ -92,62 +108,58 @@ template <int Depth, bool GrayLines> TX_DEVICE void shared_to_lines(const Tile &
     clear_padding<Depth>(tile, words);
     order_bits(tile, TX_SIDE_LINES, words);
   }
-  move_lines<TX_SIDE_LINES, 8 * Depth>(tile, words);
+  move_own_lines<TX_SIDE_LINES, Depth, Kind>(tile, words);
 }
 
-template <TxBitsSide Target, int Depth, bool GrayLines> TX_DEVICE void transpose(const Tile &tile) {
+template <TxBitsSide Target, int Depth, LineKind Kind> TX_DEVICE void transpose(const Tile &tile) {
   if (Target == TX_SIDE_COLUMNS)
-    lines_to_shared<Depth, GrayLines>(tile);
+    lines_to_shared<Depth, Kind>(tile);
   else
-    shared_to_lines<Depth, GrayLines>(tile);
+    shared_to_lines<Depth, Kind>(tile);
 }
 
-TX_DEVICE void wait_for_tile(const Tile &tile) {
-  if (tile.n_threads > 32)
-    __syncthreads();
-  else
-    __syncwarp();
-}
-
-template <TxBitsSide Target, bool GrayLines> TX_DEVICE void run(const TxBitsJob &job) {
+template <TxBitsSide Target, LineKind Kind> TX_DEVICE void run(const TxBitsJob &job) {
   Tile tile = find_tile(job);
   await_earlier_work();
   if (tile.index >= tile.part.tiling.n_tiles)
     return;
   if (Target == TX_SIDE_LINES) {
-    move_columns<Target>(tile, GrayLines ? 4 : 32);
+    move_columns<Target>(tile, Kind == GRAY ? 4 : 32);
     wait_for_tile(tile);
   }
 
   int slice = tile.part.tiling.slice_bytes;
   if (slice == 1)
-    transpose<Target, 1, GrayLines>(tile);
+    transpose<Target, 1, Kind>(tile);
   else if (slice == 2)
-    transpose<Target, 2, GrayLines>(tile);
+    transpose<Target, 2, Kind>(tile);
   else if (slice == 3)
-    transpose<Target, 3, GrayLines>(tile);
+    transpose<Target, 3, Kind>(tile);
   else if (tile.byte < slice)
-    transpose<Target, 4, GrayLines>(tile);
+    transpose<Target, 4, Kind>(tile);
 
   if (Target == TX_SIDE_COLUMNS) {
     wait_for_tile(tile);
-    move_columns<Target>(tile, GrayLines ? 4 : 32);
+    move_columns<Target>(tile, Kind == GRAY ? 4 : 32);
   }
-  if (!GrayLines && tile.index == 0) {
+  if (Kind != GRAY && tile.index == 0) {
 #pragma unroll 1
     for (int i = tile.thread; i < tile.part.leftover; i += tile.n_threads)
       tx_bits_copy_leftover(&tile.part, Target, i);
   }
 }
 
-/* Three blocks leave a thread 80 registers, which is faster than more threads with 64. */
-#define KERNEL(name, target, gray_lines)                                                           \
-  extern "C" __global__ void __launch_bounds__(TX_BITS_MAX_BLOCK_THREADS, 3)                       \
+/* Three blocks leave a thread 80 registers, which is faster than more threads with 64. Joined lines
+ * need fewer. */
+#define KERNEL(name, target, kind)                                                                 \
+  extern "C" __global__ void __launch_bounds__(TX_BITS_MAX_BLOCK_THREADS, kind == JOINED ? 4 : 3)  \
       name(const __grid_constant__ TxBitsJob job) {                                                \
-    run<target, gray_lines>(job);                                                                  \
+    run<target, kind>(job);                                                                        \
   }
 
-KERNEL(tx_bits_to_columns, TX_SIDE_COLUMNS, false)
-KERNEL(tx_bits_to_lines, TX_SIDE_LINES, false)
-KERNEL(tx_bits_from_gray_lines, TX_SIDE_COLUMNS, true)
-KERNEL(tx_bits_to_gray_lines, TX_SIDE_LINES, true)
+KERNEL(tx_bits_to_columns, TX_SIDE_COLUMNS, PLAIN)
+KERNEL(tx_bits_to_lines, TX_SIDE_LINES, PLAIN)
+KERNEL(tx_bits_from_gray_lines, TX_SIDE_COLUMNS, GRAY)
+KERNEL(tx_bits_to_gray_lines, TX_SIDE_LINES, GRAY)
+KERNEL(tx_bits_from_joined_lines, TX_SIDE_COLUMNS, JOINED)
+KERNEL(tx_bits_to_joined_lines, TX_SIDE_LINES, JOINED)

@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "common/launch.cuh"
 #include "kernels/bits/tile.cuh"
 #include "kernels/bits/transpose.h"
 
@@ -58,12 +59,14 @@ TX_DEVICE void move_chunks(const Tile &tile, uint32_t start, uint32_t from, uint
       else
         stage_chunk<true, Flip>(tile, shared[i], chunks[i]);
     }
+    if (Target == TX_SIDE_LINES)
+      issue_loads();
     TX_UNROLL
     for (int i = 0; i < IN_FLIGHT; i++) {
       if (Target == TX_SIDE_LINES)
         stage_chunk<false, Flip>(tile, shared[i], chunks[i]);
       else if (from + i * step < to)
-        *addresses[i] = chunks[i];
+        __stcs(addresses[i], chunks[i]); /* leaves the cache to what is being read */
     }
   }
 }

@@ -48,6 +48,13 @@ TX_DEVICE Tile find_tile(const TxBitsJob &job) {
   return tile;
 }
 
+TX_DEVICE void wait_for_tile(const Tile &tile) {
+  if (tile.n_threads > 32)
+    __syncthreads();
+  else
+    __syncwarp();
+}
+
 /* The thread's strip `s`, counted from the tile's first. */
 TX_DEVICE int own_strip(const Tile &tile, int s) {
   const TxBitsTiling &tiling = tile.part.tiling;
