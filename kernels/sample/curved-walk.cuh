@@ -58,6 +58,20 @@ TX_DEVICE bool is_entry(TxFixed coordinate, int n) {
   return (unsigned)tx_whole(coordinate) < (unsigned)n && tx_table_on_entry(coordinate);
 }
 
+struct SplitFixed {
+  uint32_t fraction;
+  int whole;
+};
+
+/* origin + offset * unit. The compiler would multiply in 64 bits. */
+TX_DEVICE SplitFixed offset_from(TxFixed origin, int32_t offset, int32_t unit) {
+  SplitFixed sum;
+  asm("{.reg .s64 sum; mad.wide.s32 sum, %2, %3, %4; mov.b64 {%0, %1}, sum;}"
+      : "=r"(sum.fraction), "=r"(sum.whole)
+      : "r"(offset), "r"(unit), "l"(origin));
+  return sum;
+}
+
 /* Takes whole batches off the front of the run, up to the first that comes near an edge. */
 template <TxLayout layout, class Track>
 TX_DEVICE void follow_track(const TxSampleJob &job, int index, Track track, Run &run) {
@@ -77,31 +91,31 @@ TX_DEVICE void follow_track(const TxSampleJob &job, int index, Track track, Run 
 #pragma unroll 1
   for (; run.count >= TX_BATCH; run.count -= TX_BATCH, run.y += TX_BATCH * LANE_ROWS) {
     TxTableEntry offsets[TX_BATCH];
-    TxPosition taps[TX_BATCH];
+    SplitFixed u[TX_BATCH], v[TX_BATCH];
     track.next(offsets, run.count);
     bool inside = true;
     TX_UNROLL
     for (int k = 0; k < TX_BATCH; k++) {
-      taps[k] = {u_origin + (TxFixed)offsets[k].u * u_unit,
-                 v_origin + (TxFixed)offsets[k].v * v_unit};
-      inside &= ((unsigned)tx_whole(taps[k].u) - 1 < columns) &
-                ((unsigned)tx_whole(taps[k].v) - 1 < rows);
+      u[k] = offset_from(u_origin, offsets[k].u, u_unit);
+      v[k] = offset_from(v_origin, offsets[k].v, v_unit);
+      inside &= ((unsigned)u[k].whole - 1 < columns) & ((unsigned)v[k].whole - 1 < rows);
     }
     if (!inside)
       return;
-    uint32_t words[TX_BATCH];
+    TxQuad quads[TX_BATCH];
     TX_UNROLL
     for (int k = 0; k < TX_BATCH; k++)
-      words[k] = blend<layout>(
-          source, tx_read_interior_quad(layout, &source, tx_whole(taps[k].u), tx_whole(taps[k].v)),
-          (uint32_t)taps[k].u & weight_mask, (uint32_t)taps[k].v & weight_mask);
+      quads[k] = tx_read_interior_quad(layout, &source, u[k].whole, v[k].whole);
+    issue_loads();
     TX_UNROLL
     for (int k = 0; k < TX_BATCH; k++, at += row_step)
-      tx_store_word(at, tx_layout_bytes(layout), words[k]);
+      tx_store_word(at, tx_layout_bytes(layout),
+                    blend<layout>(source, quads[k], u[k].fraction & weight_mask,
+                                  v[k].fraction & weight_mask));
   }
 }
 
-/* The corners of a cell nearly bound it. */
+/* The corners of a cell nearly bound it. Wide pixels are faster without. */
 TX_DEVICE void prefetch_cell(const TxSampleJob &job, int index, const TxPatch *patch) {
   const TxSource &source = job.sources[index];
   auto bound = [](TxFixed centre, const float *nodes, TxSiting siting, int side) {
@@ -109,7 +123,7 @@ TX_DEVICE void prefetch_cell(const TxSampleJob &job, int index, const TxPatch *p
         fmaxf(fmaxf(side * nodes[0], side * nodes[4]), fmaxf(side * nodes[20], side * nodes[24]));
     return (tx_whole(centre) + side * (int)(most / TX_PATCH_UNIT + 1)) >> siting.sub;
   };
-  if (job.tilings[index].height == TX_CELL)
+  if (job.tilings[index].height == TX_CELL && tx_layout_bytes(source.layout) <= 2)
     prefetch<TX_DIRECT_THREADS>(source, bound(patch->centre.u, patch->u, source.x, -1),
                                 bound(patch->centre.v, patch->v, source.y, -1),
                                 bound(patch->centre.u, patch->u, source.x, 1),
