@@ -1,5 +1,6 @@
 /* TX_METHOD_CONVERT: nearest or linear, from any format to any other. */
 #include "kernels/sample/batch.cuh"
+#include "kernels/sample/packed-walk.cuh"
 #include "kernels/sample/store.cuh"
 
 template <TxLayout layout, bool interior>
@@ -63,8 +64,16 @@ TX_DEVICE void convert_run(const TxSampleJob &job, const Tile &tile, const Run &
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 768 / TX_TILE_THREADS)
     tx_convert_affine(TX_JOB_PARAMETER) {
   Tile tile = find_tile(job);
-  Run run = find_run(job, tile);
   await_earlier_work();
+  if (job.tilings[1].window_pitch) {
+    Hull hull = find_hull(job, tile);
+    if (tx_is_interior(&job, hull.low) && tx_is_interior(&job, hull.high)) {
+      if (tile.part == 1)
+        walk_packed(job, tile, hull);
+      return;
+    }
+  }
+  Run run = find_run(job, tile);
   convert_run(job, tile, run, AffineLocator(job, tile, run));
 }
 

@@ -14,6 +14,7 @@ enum {
   /* With more, too few blocks share a multiprocessor to hide their loads. */
   MAX_WINDOW_BYTES = 27 * 1024,
   LEAST_WINDOW_ROWS = 16,
+  MAX_WALKED_REDUCTION = 2,
   /* Tiles shrink until each multiprocessor has this many. */
   TILES_PER_MULTIPROCESSOR = 6,
 };
@@ -46,15 +47,17 @@ static void plan_column_tiles(TxSampleJob *job, const TxGpuInfo *gpu) {
 }
 
 /* Gives a part's tiles a window, with fewer rows if that makes it fit. None does where a tile skips
- * most of the pixels it spans. Returns the window's size, or 0. */
-static int plan_window(TxSampleJob *job, int p) {
+ * most of the pixels it spans. It has room for `spare` more columns of the tile, and taps of each
+ * axis. Returns its size, or 0. */
+static int plan_window(TxSampleJob *job, int p, int spare) {
   const TxPart *part = &job->parts[p];
   const TxSource *source = &job->sources[p];
   if (source->plane.pitch % TX_CHUNK != 0)
     return 0;
   for (TxTiling tiling = job->tilings[p]; tiling.height >= LEAST_WINDOW_ROWS; tiling.height /= 2) {
-    int64_t columns = tx_ramp_span(&part->u, &tiling, source->x) + 3;
-    int64_t rows = tx_ramp_span(&part->v, &tiling, source->y) + 3;
+    TxTiling served = {.width = tiling.width + spare, .height = tiling.height};
+    int64_t columns = tx_ramp_span(&part->u, &served, source->x) + 3 + spare;
+    int64_t rows = tx_ramp_span(&part->v, &served, source->y) + 3 + spare;
     int64_t chunks = (columns * tx_layout_bytes(source->layout) + 2 * (TX_CHUNK - 1)) / TX_CHUNK;
     int64_t pitch = (chunks | 1) * TX_CHUNK; /* an odd number spreads the rows over the banks */
     if (pitch <= MAX_WINDOW_BYTES / rows) {
@@ -73,13 +76,38 @@ static TxCudaLaunch plan_direct(TxSampleJob *job) {
     return stack_tiles(job, &curved, TX_DIRECT_THREADS, 0);
   int shared_bytes = 0;
   for (int p = 0; p < job->n_parts; p++)
-    shared_bytes = tx_max(shared_bytes, plan_window(job, p));
+    shared_bytes = tx_max(shared_bytes, plan_window(job, p, 0));
   return stack_tiles(job, &affine, TX_DIRECT_THREADS, shared_bytes);
+}
+
+/* Packed 4:2:2 that keeps its format gets a window for each tile of chroma. Returns its size. */
+static int plan_packed_window(TxSampleJob *job) {
+  const TxTarget *luma = &job->targets[0];
+  if (!job->keeps_packing || (((uintptr_t)luma->data - luma->anchor.byte) | luma->pitch) % 4 != 0)
+    return 0;
+  /* Luma reaches further than chroma, and `nearest` reads past its last tap. */
+  int shared_bytes = plan_window(job, 1, 1);
+  job->tilings[0].height = job->tilings[1].height;
+  return shared_bytes;
 }
 
 static bool is_upright(const TxSampleJob *job) {
   return job->method <= TX_METHOD_CONVERT && job->axis_aligned && !job->transposed &&
          job->picture.address_x != TX_ADDRESS_CLAMP && job->picture.address_y != TX_ADDRESS_CLAMP;
+}
+
+/* The direct method's affine kernel beats the upright one where its windows fit and its rows end on
+ * whole words. */
+static bool walks_faster(const TxSampleJob *job) {
+  bool faster = job->method == TX_METHOD_DIRECT;
+  for (int p = 0; p < job->n_parts && faster; p++) {
+    const TxPart *part = &job->parts[p];
+    const TxSource *source = &job->sources[p];
+    faster = part->reduction_u <= (float)(MAX_WALKED_REDUCTION << source->x.sub) &&
+             part->reduction_v <= (float)(MAX_WALKED_REDUCTION << source->y.sub) &&
+             source->plane.pitch % TX_CHUNK == 0 && part->width * job->targets[p].step % 4 == 0;
+  }
+  return faster;
 }
 
 TxCudaLaunch tx_sample_plan_cuda(void *data, const TxGpuInfo *gpu) {
@@ -97,14 +125,16 @@ TxCudaLaunch tx_sample_plan_cuda(void *data, const TxGpuInfo *gpu) {
     return stack_tiles(job, block.function, block.threads, block.shared_bytes);
 
   plan_column_tiles(job, gpu);
-  if (is_upright(job))
+  if (is_upright(job) && !walks_faster(job))
     return stack_tiles(job, job->method == TX_METHOD_DIRECT ? &upright_direct : &upright_convert,
                        TX_TILE_THREADS, 0);
   if (job->method == TX_METHOD_DIRECT)
     return plan_direct(job);
+  if (job->method == TX_METHOD_CONVERT && !tx_is_curved(job))
+    return stack_tiles(job, &convert_affine, TX_TILE_THREADS, plan_packed_window(job));
   const TxCudaFunction *function;
   if (job->method == TX_METHOD_CONVERT)
-    function = tx_is_curved(job) ? &convert_curved : &convert_affine;
+    function = &convert_curved;
   else
     function = job->antialias ? &antialias : job->filter == TX_FILTER_CUBIC ? &cubic : &lanczos;
   return stack_tiles(job, function, TX_TILE_THREADS, 0);

@@ -11,5 +11,5 @@
 #define TX_DIRECT_THREADS 128 /* fewer, since their set-up costs more */
 #define TX_BATCH 4
 
-/* Direct: a source's window is copied to shared memory in chunks of this many bytes. */
+/* A source's window is copied to shared memory in chunks of this many bytes. */
 #define TX_CHUNK 16

@@ -23,11 +23,28 @@ struct alignas(16) EdgeSide {
   int clipped;
 };
 
+/* Samples of a source on one axis, both ends included. */
+struct Span {
+  int first, last;
+};
+
+struct Range {
+  TxFixed low, high;
+};
+
+TX_DEVICE Range ramp_range(const TxRamp &ramp, const Tile &tile) {
+  TxFixed start = tx_ramp_at(&ramp, tile.x, tile.y);
+  TxFixed along_x = ramp.per_x * (unsigned)(tile.width - 1);
+  TxFixed along_y = ramp.per_y * (unsigned)(tile.height - 1);
+  TxFixed below = (along_x < 0 ? along_x : 0) + (along_y < 0 ? along_y : 0);
+  return {start + below, start + along_x + along_y - below};
+}
+
 struct Extent {
   /* From the tile's corner: the rounded source coordinate, or the distance from a crossed edge. */
   TxRamp ramp;
   EdgeSide sides[2]; /* past the edge, and before it, where the ramp is negative */
-  int first, last;   /* the taps, within the apron */
+  Span taps;         /* within the apron */
   Reach reach;
 };
 
@@ -63,10 +80,7 @@ TX_DEVICE Extent find_extent(const TxSampleJob &job, const Tile &tile, bool down
                    part.slack, tx_tap_rounding(TX_METHOD_DIRECT, source.layout, part.nearest)};
   TxRamp ramp = down ? part.v : part.u;
   TxFixed start = tx_ramp_at(&ramp, tile.x, tile.y);
-  TxFixed along_x = ramp.per_x * (unsigned)(tile.width - 1);
-  TxFixed along_y = ramp.per_y * (unsigned)(tile.height - 1);
-  TxFixed below = (along_x < 0 ? along_x : 0) + (along_y < 0 ? along_y : 0);
-  TxFixed low = start + below, high = start + along_x + along_y - below;
+  auto [low, high] = ramp_range(ramp, tile);
 
   int low_zone = rule.zone(low), high_zone = rule.zone(high), sub = rule.siting.sub & 1;
   int from = tx_whole(rule.source(low, low_zone)), to = tx_whole(rule.source(high, high_zone));
@@ -99,7 +113,6 @@ TX_DEVICE Extent find_extent(const TxSampleJob &job, const Tile &tile, bool down
     extent.reach =
         high_zone - low_zone > 1 || rule.mode == TX_ADDRESS_REPEAT ? Reach::ANY : Reach::CROSSING;
   }
-  extent.first = tx_clamp(first, -APRON, n);
-  extent.last = tx_clamp(last, -APRON, n) + !part.nearest;
+  extent.taps = {tx_clamp(first, -APRON, n), tx_clamp(last, -APRON, n) + !part.nearest};
   return extent;
 }

@@ -114,7 +114,7 @@ typedef struct TxTiling {
   unsigned first_block;
   unsigned columns, reciprocal; /* tiles across, and (2^32 - 1) / that */
   int width, height;
-  int window_pitch; /* direct: bytes a row of the shared-memory window, or 0 for none */
+  int window_pitch; /* affine: bytes a row of the shared-memory window, or 0 for none */
 } TxTiling;
 
 typedef struct TxSampleJob {
@@ -125,6 +125,7 @@ typedef struct TxSampleJob {
   bool axis_aligned;   /* u and v each follow one axis of the output */
   bool transposed;     /* if so: u follows the output's y, and v its x */
   bool keeps_channels; /* the mix only copies 8-bit or 16-bit channels to where they were */
+  bool keeps_packing;  /* the same, for packed 4:2:2 */
   float max_reduction;
   int margin; /* this far inside the picture, no nearest or linear tap needs addressing */
   TxBounds picture;

@@ -72,8 +72,9 @@ gboolean tx_sample_prepare(TxSampleJob *job, const TxSampleParams *params, GErro
   job->max_reduction = max_reduction(job, &params->out);
   simplify_filter(job);
 
-  bool keeps_format = !in.interleaved && !params->in.format.big_endian &&
-                      tx_same_encoding(&params->in, &params->out);
+  bool same_encoding = tx_same_encoding(&params->in, &params->out);
+  bool keeps_format = same_encoding && !in.interleaved && !params->in.format.big_endian;
+  job->keeps_packing = same_encoding && in.interleaved;
   job->keeps_channels = keeps_format && in.views[0].layout != TX_LAYOUT_10X3_2;
   if (job->antialias || job->filter > TX_FILTER_LINEAR) {
     job->method = job->axis_aligned ? TX_METHOD_SEPARABLE : TX_METHOD_WIDE;

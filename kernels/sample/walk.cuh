@@ -168,7 +168,7 @@ TX_DEVICE void walk_tile(const TxSampleJob &job, const Tile &tile, Reach reach, 
                    walk_plainly<LAYOUT>(GlobalReader<LAYOUT>{source}, job, tile, x, y))
     return;
   }
-  Window window = load_window(job, source, pitch, x, y);
+  Window window = load_window<TX_DIRECT_THREADS>(job, source, pitch, x.taps, y.taps);
   if (reach != Reach::CROSSING) {
     TX_WITH_LAYOUT(source.layout,
                    walk_plainly<LAYOUT>(WindowReader<LAYOUT>{source, window}, job, tile, x, y))

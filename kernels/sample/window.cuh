@@ -1,27 +1,10 @@
 /* A copy in shared memory of what an affine tile reads, with an apron around the source's edges. */
 #pragma once
 
+#include "common/async-copy.cuh"
 #include "kernels/sample/extent.cuh"
 
 extern __shared__ uint4 dynamic_shared[];
-
-TX_DEVICE void copy_chunk(uint4 *to, const uint8_t *from) {
-#if __CUDA_ARCH__ >= 800
-  asm volatile(
-      "cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((unsigned)__cvta_generic_to_shared(to)),
-      "l"(from)
-      : "memory");
-#else
-  *to = __ldg((const uint4 *)from);
-#endif
-}
-
-TX_DEVICE void await_chunks() {
-#if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.wait_all;" ::: "memory");
-#endif
-  __syncthreads();
-}
 
 /* Pixel (x, y) is at byte origin + y * pitch + x * its size of shared memory. */
 struct Window {
@@ -41,8 +24,9 @@ TX_DEVICE void fill_pixel(const TxSampleJob &job, const TxSource &source, Window
 }
 
 /* Fills what chunks could not: the apron, and ends of rows outside bytes [begin, end). */
-TX_DEVICE void fill_margins(const TxSampleJob &job, const TxSource &source, Window window,
-                            const Extent &x, const Extent &y, int begin, int end) {
+template <int threads>
+TX_DEVICE void fill_margins(const TxSampleJob &job, const TxSource &source, Window window, Span x,
+                            Span y, int begin, int end) {
   int bytes = tx_layout_bytes(source.layout);
   int left = max(tx_div_up(begin, bytes), x.first), right = tx_clamp(end / bytes, left, x.last + 1);
   left = min(left, right);
@@ -51,8 +35,7 @@ TX_DEVICE void fill_margins(const TxSampleJob &job, const TxSource &source, Wind
       below = tx_clamp(y.last + 1 - source.plane.height, 0, n_rows);
   int in_columns = n_columns * n_rows;
 #pragma unroll 1
-  for (int i = threadIdx.x; i < in_columns + (above + below) * (right - left);
-       i += TX_DIRECT_THREADS) {
+  for (int i = threadIdx.x; i < in_columns + (above + below) * (right - left); i += threads) {
     bool in_column = i < in_columns;
     unsigned index = in_column ? i : i - in_columns, across = in_column ? n_columns : right - left;
     int column = index % across, row = index / across;
@@ -66,8 +49,9 @@ TX_DEVICE void fill_margins(const TxSampleJob &job, const TxSource &source, Wind
 }
 
 /* Called by the whole block. */
-TX_DEVICE Window load_window(const TxSampleJob &job, const TxSource &source, int pitch,
-                             const Extent &x, const Extent &y) {
+template <int threads>
+TX_DEVICE Window load_window(const TxSampleJob &job, const TxSource &source, int pitch, Span x,
+                             Span y) {
   int bytes = tx_layout_bytes(source.layout), row_bytes = source.plane.width * bytes;
   int wanted_end = (x.last + 1) * bytes, skew = (unsigned)(uintptr_t)source.plane.data % TX_CHUNK;
   int first = ((x.first * bytes + skew) & -TX_CHUNK) - skew;
@@ -77,7 +61,7 @@ TX_DEVICE Window load_window(const TxSampleJob &job, const TxSource &source, int
   int begin = max(first, -skew & (TX_CHUNK - 1));
   int end = ((min(wanted_end + TX_CHUNK - 1, row_bytes) + skew) & -TX_CHUNK) - skew;
   int top = max(y.first, 0), bottom = min(y.last, source.plane.height - 1);
-  constexpr unsigned row_threads = 8, rows_at_once = TX_DIRECT_THREADS / row_threads;
+  constexpr unsigned row_threads = 8, rows_at_once = threads / row_threads;
   int first_row = top + threadIdx.x / row_threads;
 #pragma unroll 1
   for (int byte = begin + threadIdx.x % row_threads * TX_CHUNK; byte < end;
@@ -92,8 +76,9 @@ TX_DEVICE Window load_window(const TxSampleJob &job, const TxSource &source, int
     }
   }
   await_chunks();
+  __syncthreads();
   if (begin != first || end < wanted_end || top != y.first || bottom != y.last)
-    fill_margins(job, source, window, x, y, begin, end);
+    fill_margins<threads>(job, source, window, x, y, begin, end);
   return window;
 }
 

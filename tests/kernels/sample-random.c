@@ -325,6 +325,23 @@ static void test_every_conversion(const TxBackend *backend, const void *data) {
                 tx_test_formats[out].name);
 }
 
+static void two_tap_sizes(GRand *random, TxSampleParams *params) {
+  (one_in(random, 4) ? periodic_sizes : tiled_sizes)(random, params);
+  params->filter = one_in(random, 3) ? TX_FILTER_NEAREST : TX_FILTER_LINEAR;
+  params->antialias = false;
+}
+
+/* Packed 4:2:2 that keeps its format has a kernel of its own, which the other suites seldom reach.
+ */
+static void test_packed(const TxBackend *backend, const void *data) {
+  static const Suite suite = {.choose_sizes = two_tap_sizes, .choose_matrix = ordinary};
+  g_autoptr(GRand) random = g_rand_new_with_seed(2);
+  for (int i = 0; i < 120 * n_rounds(); i++) {
+    const char *format = i % 2 ? "YUY2" : "UYVY";
+    run_job(backend, random, &suite, format, format);
+  }
+}
+
 int main(int argc, char **argv) {
   static const Suite suites[] = {
       {"small/resize", 300, small_sizes, resize, TX_WARP_NONE},
@@ -367,5 +384,6 @@ int main(int argc, char **argv) {
     tx_test_add_backends(path, test_suite, &suites[i]);
   }
   tx_test_add_backends("/sample/every-conversion", test_every_conversion, NULL);
+  tx_test_add_backends("/sample/tiled/packed", test_packed, NULL);
   return g_test_run();
 }
