@@ -98,6 +98,7 @@ gboolean tx_device_copy_planes(TxDevice *device, TxStream *stream, TxCopyKind ki
                                const TxFrameLayout *layout, const TxPlane *to, const TxPlane *from,
                                GError **error);
 
+/* Clears device memory, in the order of the stream. */
 gboolean tx_device_zero(TxDevice *device, TxStream *stream, uint8_t *data, size_t size,
                         GError **error);
 

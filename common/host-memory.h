@@ -26,6 +26,7 @@ static inline bool tx_copy_is_linear(const TxCopy *copy) {
          (copy->to_pitch == copy->row_bytes && copy->from_pitch == copy->row_bytes);
 }
 
+/* Between two places on the host, on the calling thread. */
 void tx_host_copy(const TxCopy *copy);
 
 /* Copies a frame in slices, on at most `n_threads` threads (0: automatic). Only the rows' sizes are

@@ -27,6 +27,7 @@ bool tx_layout_equal(const TxFrameLayout *a, const TxFrameLayout *b);
 /* The size without any padding. */
 size_t tx_layout_pixel_bytes(const TxFrameLayout *layout);
 
+/* The planes of a frame that starts at `block`, which is not read. */
 void tx_layout_views(const TxFrameLayout *layout, uint8_t *block, TxPlane planes[TX_MAX_PLANES]);
 
 /* The bytes from a plane's first pixel to the end of its last. */

@@ -2,15 +2,15 @@
  *
  * To GstTexelElement's properties and device it adds pools, uploads and downloads,
  * memory:CUDAMemory, the limits, and the checks of buffers against their caps and GstVideoMeta.
- * Subclasses never see a caps feature or a device. Every GError that a hook returns becomes one bus
- * error.
+ * Subclasses with a kernel never see a caps feature or a device. Every GError that a hook returns
+ * becomes one bus error.
  *
  * Of GstBaseTransformClass a subclass may override, chaining up:
  *   transform_meta         called between `prepare` and `process`, unless the buffer is passed on.
  *                          The base keeps the metas that have no tags but "video".
  *   propose_allocation     to offer more metas
  *   sink_event, src_event, query
- * and nothing else. */
+ * and nothing else. Only transfer.c, whose job is the device, goes further. */
 #pragma once
 
 #include "gst/element.h"

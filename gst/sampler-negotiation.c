@@ -100,7 +100,7 @@ static gboolean set_caps(GstTexelFilter *filter, GstCaps *in, GstCaps *out, GErr
   priv->passage.out = out_info;
   priv->in = gst_texel_frame_info(&in_info);
   priv->out = gst_texel_frame_info(&out_info);
-  priv->passage.same_colors = gst_texel_same_encoding(&priv->in, &priv->out);
+  priv->passage.same_colors = gst_texel_same_colors(&priv->in, &priv->out);
   priv->job_is_current = FALSE;
   return TRUE;
 }

@@ -14,5 +14,5 @@ GstVideoChromaSite gst_texel_chroma_site(const GstVideoInfo *video);
 /* For any format of those caps. */
 TxFrameInfo gst_texel_frame_info(const GstVideoInfo *video);
 
-/* Whether equal bytes mean equal colours in both. */
-gboolean gst_texel_same_encoding(const TxFrameInfo *a, const TxFrameInfo *b);
+/* Whether equal bytes mean equal colours in both, chroma siting included. */
+gboolean gst_texel_same_colors(const TxFrameInfo *a, const TxFrameInfo *b);

@@ -1,7 +1,7 @@
 /* Homographies of the plane. */
 #pragma once
 
-#include "kernels/sample/warp.h"
+#include "kernels/geometry/point.h"
 
 /* Row-major. A point is in front of the horizon where its third coordinate comes out positive. */
 typedef struct TxMatrix {

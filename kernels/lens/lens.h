@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/geometry/geometry.h"
+#include "kernels/sample/warp.h"
 
 #define TX_MAX_COEFFICIENTS 14
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/geometry/matrix.h"
+#include "kernels/sample/warp.h"
 
 /* Replaces `box` by the bounding box of the part of the view that shows it. False if none does. */
 bool tx_camera_unwarp_box(const TxWarp *warp, TxBox *box);

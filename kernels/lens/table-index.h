@@ -3,6 +3,7 @@
 
 #include <glib.h>
 
+#include "common/plane.h"
 #include "kernels/geometry/matrix.h"
 
 /* Takes a point of the view to the input, as the sampler does. False where the border shows. */

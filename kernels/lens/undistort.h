@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/geometry/matrix.h"
+#include "kernels/sample/warp.h"
 
 /* The TxCamera.field_limit at which a pinhole or fisheye model starts to fold back on itself. */
 double tx_find_field_limit(const TxWarp *warp);

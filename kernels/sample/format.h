@@ -40,9 +40,3 @@ typedef struct TxFrameInfo {
   TxColorimetry color;
   int width, height;
 } TxFrameInfo;
-
-int tx_format_n_planes(const TxFormat *format);
-
-/* The rows of a plane, and the bytes of pixels in each. */
-int tx_frame_plane_rows(const TxFrameInfo *frame, int plane);
-int tx_frame_plane_row_bytes(const TxFrameInfo *frame, int plane);

@@ -2,7 +2,6 @@ kernel_sources += files(
   'color.c',
   'cpu-c.c',
   'cpu.c',
-  'format.c',
   'plan-map.c',
   'plan-planes.c',
   'sample.c',

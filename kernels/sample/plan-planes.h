@@ -4,6 +4,7 @@
 #include "kernels/sample/sample.h"
 #include "kernels/sample/views.h"
 
+/* One source for each view of the input, cut to the picture. */
 void tx_plan_sources(TxSampleJob *job, const TxSampleParams *params, const TxViews *in);
 
 /* One part and one target for each source: for an unchanged format that is not interleaved. */

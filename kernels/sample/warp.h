@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "common/plane.h"
+#include "kernels/geometry/point.h"
 
 typedef enum TxWarpKind {
   TX_WARP_NONE,
@@ -52,20 +53,6 @@ TX_INLINE TxTableEntry tx_table_entry(double u, double v) {
     entry.v = tx_table_coordinate(v);
   }
   return entry;
-}
-
-typedef struct TxPoint {
-  double x, y;
-} TxPoint;
-
-/* Applies a homography. False behind its horizon and where the result is not finite. */
-TX_INLINE bool tx_project(const double m[9], TxPoint *point) {
-  double w = m[6] * point->x + m[7] * point->y + m[8];
-  double x = m[0] * point->x + m[1] * point->y + m[2];
-  double y = m[3] * point->x + m[4] * point->y + m[5];
-  point->x = x / w;
-  point->y = y / w;
-  return w > 0 && isfinite(w) && isfinite(point->x) && isfinite(point->y);
 }
 
 TX_INLINE bool tx_distort_pinhole(const TxCamera *camera, const double ray[3], TxPoint *point) {

@@ -10,6 +10,7 @@
 #include "tests/support/elements.h"
 #include "tests/support/frames.h"
 #include "tests/support/h264.h"
+#include "tests/support/process.h"
 
 #define CUDA "video/x-raw(memory:CUDAMemory)"
 #define UP "cudaupload ! " CUDA
@@ -148,18 +149,26 @@ static void test_application_context(const void *unused) {
   gst_object_unref(context);
 }
 
-/* Whatever texel keeps on the GPU, its code included, holds a reference to the context. */
+/* Whatever texel keeps on the GPU, its code included, holds a reference to the context. Free
+ * GPU memory needs the GPU to itself, so tests/bench/soak.c watches that. */
 static void test_restarts(const void *unused) {
+  if (!tx_test_needs_elements("cudaupload"))
+    return;
+  TxProcessUsage usage = {0};
   GstCudaContext *context = new_context();
   g_autoptr(GstContext) offer = gst_context_new_cuda_context(context);
   int n_refs = GST_OBJECT_REFCOUNT_VALUE(context);
   for (int cycle = 0; cycle < 200; cycle++) {
-    GstElement *pipeline = pipeline_of("videotestsrc num-buffers=2 ! " SMALL, WARP " ! " CUDA);
+    GstElement *pipeline = pipeline_of("videotestsrc num-buffers=2 ! " SMALL,
+                                       cycle % 2 ? UP APART WARP " ! " CUDA : WARP " ! " CUDA);
     gst_element_set_context(pipeline, offer);
     g_array_unref(tx_test_pipeline_checksums(pipeline));
     g_assert_cmpint(GST_OBJECT_REFCOUNT_VALUE(context), ==, n_refs);
     g_assert_cmpuint(tx_synced_usage().device + tx_synced_usage().pinned, ==, 0);
+    if (cycle == 1)
+      usage = tx_process_usage();
   }
+  tx_assert_process_has_not_grown(usage);
   gst_object_unref(context);
 }
 

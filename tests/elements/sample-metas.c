@@ -127,7 +127,7 @@ static void test_navigation(const void *data) {
 
 int main(int argc, char **argv) {
   tx_test_init_elements(&argc, &argv);
-  tx_test_add_element_case("/texelsample/metas/regions", TX_TEST_ON_CPU, test_regions, NULL);
+  tx_test_add_element_case("/texelsample/metas/regions", TX_TEST_ON_ALL, test_regions, NULL);
   tx_test_add_element_case("/texelsample/metas/analytics", TX_TEST_ON_CPU, test_analytics, NULL);
   tx_test_add_element_case("/texelsample/metas/timecodes-and-captions", TX_TEST_ON_ALL,
                            test_timecodes_and_captions, NULL);

@@ -7,6 +7,7 @@
 #include "common/synced.h"
 #include "tests/support/elements.h"
 #include "tests/support/frames.h"
+#include "tests/support/process.h"
 
 #define FRAME_TIME (10 * GST_MSECOND)
 #define PATIENCE (60 * GST_SECOND)
@@ -174,31 +175,16 @@ static void test_random_actions(const void *link) {
   g_async_queue_unref(stress.kept);
 }
 
-static int count_entries(const char *path) {
-  g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
-  g_assert_nonnull(directory);
-  int count = 0;
-  while (g_dir_read_name(directory))
-    count++;
-  return count;
-}
-
 static void test_restarts(const void *unused) {
-  enum {
-    IDLE_THREADS = 4 /* that GLib's pool keeps for a while */
-  };
-  int threads = 0, descriptors = 0;
+  TxProcessUsage usage = {0};
   for (int cycle = 0; cycle < 200; cycle++) {
     g_array_unref(tx_test_pipeline_checksums(tx_test_pipeline_new(
         "videotestsrc num-buffers=3 ! video/x-raw,format=NV12,width=64,height=48 ! texelupload ! "
         "texelsample angle=10 ! queue ! texelbitrotate ! texeldownload ! fakesink name=sink")));
-    if (cycle == 1) {
-      threads = count_entries("/proc/self/task");
-      descriptors = count_entries("/proc/self/fd");
-    }
+    if (cycle == 1)
+      usage = tx_process_usage();
   }
-  g_assert_cmpint(count_entries("/proc/self/task"), <=, threads + IDLE_THREADS);
-  g_assert_cmpint(count_entries("/proc/self/fd"), <=, descriptors);
+  tx_assert_process_has_not_grown(usage);
   g_assert_cmpuint(tx_synced_usage().device + tx_synced_usage().pinned, ==, 0);
 }
 

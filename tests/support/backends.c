@@ -1,5 +1,7 @@
 #include "tests/support/backends.h"
 
+#include <string.h>
+
 #include "common/cpu.h"
 
 typedef struct Kind {
@@ -78,8 +80,20 @@ void tx_test_add_cpu_backends(const char *path, TxBackendTest test, const void *
   add_cases(path, test, data, FALSE);
 }
 
+/* So that machines without a GPU run the planners too. */
+static void assert_launchable(const TxKernel *kernel, const void *job) {
+  g_autofree void *copy = memcpy(g_malloc(kernel->job_size), job, kernel->job_size);
+  TxCudaLaunch launch = kernel->plan_cuda(copy, &(TxGpuInfo){.n_multiprocessors = 132});
+  g_assert_nonnull(launch.function);
+  g_assert_cmpint((int)launch.grid[0], >, 0);
+  g_assert_cmpuint(launch.block[0], <=, 1024);
+  g_assert_cmpuint(launch.shared_bytes, <=, 48 << 10);
+}
+
 void tx_test_launch(const TxBackend *backend, const TxKernel *kernel, const void *job,
                     int n_threads) {
+  if (kernel->plan_cuda)
+    assert_launchable(kernel, job);
   g_autoptr(GError) error = NULL;
   if (tx_device_launch(backend->device, backend->stream, kernel, job, n_threads, &error))
     tx_device_finish(backend->device, backend->stream, &error);

@@ -126,3 +126,30 @@ void tx_test_set_sample(const TxFormat *format, const TxPlane *planes, int compo
   for (int i = 0; i < format->word_bytes; i++)
     bytes[i ^ format->big_endian] = word >> 8 * i;
 }
+
+int tx_format_n_planes(const TxFormat *format) {
+  int last = 0;
+  for (int c = 0; c < format->n_components; c++)
+    last = tx_max(last, format->components[c].plane);
+  return last + 1;
+}
+
+int tx_frame_plane_rows(const TxFrameInfo *frame, int plane) {
+  const TxFormat *format = &frame->format;
+  int rows = 0;
+  for (int c = 0; c < format->n_components; c++)
+    if (format->components[c].plane == plane)
+      rows = tx_max(rows, tx_div_up(frame->height, tx_test_span_y(format, c)));
+  return rows;
+}
+
+int tx_frame_plane_row_bytes(const TxFrameInfo *frame, int plane) {
+  const TxFormat *format = &frame->format;
+  int bytes = 0;
+  for (int c = 0; c < format->n_components; c++) {
+    int samples = tx_div_up(frame->width, tx_test_span_x(format, c));
+    if (format->components[c].plane == plane)
+      bytes = tx_max(bytes, samples * format->components[c].step);
+  }
+  return bytes;
+}

@@ -19,6 +19,12 @@ TxFrameInfo tx_test_frame_info(const char *format, int width, int height);
 int tx_test_span_x(const TxFormat *format, int component);
 int tx_test_span_y(const TxFormat *format, int component);
 
+int tx_format_n_planes(const TxFormat *format);
+
+/* The rows of a plane, and the bytes of pixels in each. */
+int tx_frame_plane_rows(const TxFrameInfo *frame, int plane);
+int tx_frame_plane_row_bytes(const TxFrameInfo *frame, int plane);
+
 /* Sample (x, y) of a component, in the component's own grid, on the host. */
 int tx_test_get_sample(const TxFormat *format, const TxPlane *planes, int component, int x, int y);
 void tx_test_set_sample(const TxFormat *format, const TxPlane *planes, int component, int x, int y,

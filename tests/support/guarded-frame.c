@@ -1,6 +1,7 @@
 #include "tests/support/guarded-frame.h"
 
 #include "kernels/sample/cpu-one.h"
+#include "tests/support/formats.h"
 #include "tests/support/sample-reference.h"
 
 static size_t least_alignment(const TxBackend *backend, const TxFormat *format, int plane) {
