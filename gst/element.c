@@ -205,6 +205,10 @@ static gboolean element_query(GstBaseTransform *base, GstPadDirection direction,
   if ((type == GST_QUERY_CONTEXT && answer_context(GST_ELEMENT(base), query)) ||
       (type == GST_QUERY_CUSTOM && answer_device(private_of(base), query)))
     return TRUE;
+  if (type == GST_QUERY_SCHEDULING) { /* pulled buffers would come without caps */
+    gst_query_add_scheduling_mode(query, GST_PAD_MODE_PUSH);
+    return TRUE;
+  }
   if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED(query)) {
     /* Unlike buffers and events, queries reach an element that is stopped. */
     if (!private_of(base)->backend.device)
@@ -230,13 +234,11 @@ static int choose_device_id(GstBaseTransform *base) {
   return id;
 }
 
-static gboolean element_start(GstBaseTransform *base) {
+static gboolean open_backend(GstBaseTransform *base, GError **error) {
   GstTexelElementPrivate *priv = private_of(base);
-  GError *error = NULL;
-  g_clear_error(&priv->last_error);
   if (!gst_texel_backend_open(&priv->backend, GST_ELEMENT(base), priv->wanted_backend,
-                              choose_device_id(base), &error))
-    return gst_texel_element_fail(GST_TEXEL_ELEMENT(base), error);
+                              choose_device_id(base), error))
+    return FALSE;
   gboolean on_cpu = tx_device_is_cpu(priv->backend.device);
   priv->frames_held = on_cpu ? 0 : priv->frames_in_flight - 1;
   priv->frame_duration = 0;
@@ -246,12 +248,44 @@ static gboolean element_start(GstBaseTransform *base) {
   return TRUE;
 }
 
-static gboolean element_stop(GstBaseTransform *base) {
-  GstTexelElementPrivate *priv = private_of(base);
+static void close_backend(GstTexelElementPrivate *priv) {
   drop_held(priv);
   gst_texel_backend_close(&priv->backend);
   priv->active_backend = GST_TEXEL_BACKEND_AUTO;
-  return TRUE;
+}
+
+/* Against the queries of an upstream element that is running. */
+static GRecMutexLocker *lock_stream(GstTexelElement *self) {
+  return g_rec_mutex_locker_new(GST_PAD_GET_STREAM_LOCK(GST_BASE_TRANSFORM_SINK_PAD(self)));
+}
+
+static gboolean start(GstTexelElement *self) {
+  g_autoptr(GRecMutexLocker) locker = lock_stream(self);
+  GError *error = NULL;
+  g_clear_error(&private_of(self)->last_error);
+  if (open_backend(GST_BASE_TRANSFORM(self), &error) &&
+      GST_TEXEL_ELEMENT_GET_CLASS(self)->start(self, &error))
+    return TRUE;
+  close_backend(private_of(self));
+  return gst_texel_element_fail(self, error);
+}
+
+static void stop(GstTexelElement *self) {
+  g_autoptr(GRecMutexLocker) locker = lock_stream(self);
+  GST_TEXEL_ELEMENT_GET_CLASS(self)->stop(self);
+  close_backend(private_of(self));
+}
+
+/* GstBaseTransform's own `start` is too late: by then the sink pad already lets buffers in. */
+static GstStateChangeReturn element_change_state(GstElement *element, GstStateChange change) {
+  GstTexelElement *self = GST_TEXEL_ELEMENT(element);
+  gboolean starts = change == GST_STATE_CHANGE_READY_TO_PAUSED;
+  if (starts && !start(self))
+    return GST_STATE_CHANGE_FAILURE;
+  GstStateChangeReturn result = GST_ELEMENT_CLASS(PARENT_CLASS)->change_state(element, change);
+  if (change == GST_STATE_CHANGE_PAUSED_TO_READY || (starts && result == GST_STATE_CHANGE_FAILURE))
+    stop(self);
+  return result;
 }
 
 static void element_set_property(GObject *object, guint id, const GValue *value,
@@ -341,10 +375,9 @@ static void gst_texel_element_class_init(GstTexelElementClass *klass) {
   object_class->get_property = element_get_property;
   object_class->finalize = element_finalize;
   install_properties(object_class);
+  GST_ELEMENT_CLASS(klass)->change_state = element_change_state;
 
   GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(klass);
-  base_class->start = element_start;
-  base_class->stop = element_stop;
   base_class->set_caps = element_set_caps;
   base_class->sink_event = element_sink_event;
   base_class->query = element_query;

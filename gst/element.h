@@ -9,9 +9,14 @@
 #define GST_TYPE_TEXEL_ELEMENT (gst_texel_element_get_type())
 G_DECLARE_DERIVABLE_TYPE(GstTexelElement, gst_texel_element, GST, TEXEL_ELEMENT, GstBaseTransform)
 
-/* Subclasses chain up from `start`, `stop` and `set_caps`. */
+/* Subclasses chain up from `set_caps`, and leave GstBaseTransform's `start` and `stop` alone. */
 struct _GstTexelElementClass {
   GstBaseTransformClass parent_class;
+
+  /* Called with the back end open and no buffer flowing. `stop` follows only a successful `start`.
+   */
+  gboolean (*start)(GstTexelElement *element, GError **error);
+  void (*stop)(GstTexelElement *element);
 
   /* A reference to the buffer to push for `in`, or NULL on failure. */
   GstBuffer *(*produce)(GstTexelElement *element, GstBuffer *in, GError **error);

@@ -171,27 +171,13 @@ static gboolean filter_transform_meta(GstBaseTransform *base, GstBuffer *out, Gs
   return !tags || !tags[0] || (!tags[1] && g_str_equal(tags[0], GST_META_TAG_VIDEO_STR));
 }
 
-/* GstBaseTransform starts and stops without the lock, while upstream may be running. */
-static GRecMutexLocker *lock_stream(GstBaseTransform *base) {
-  return g_rec_mutex_locker_new(GST_PAD_GET_STREAM_LOCK(base->sinkpad));
+static gboolean filter_start(GstTexelElement *element, GError **error) {
+  GstTexelFilterClass *klass = GST_TEXEL_FILTER_GET_CLASS(element);
+  return !klass->start || klass->start(GST_TEXEL_FILTER(element), error);
 }
 
-static gboolean filter_start(GstBaseTransform *base) {
-  g_autoptr(GRecMutexLocker) locker = lock_stream(base);
-  GstTexelFilter *self = GST_TEXEL_FILTER(base);
-  GstTexelFilterClass *klass = GST_TEXEL_FILTER_GET_CLASS(self);
-  GError *error = NULL;
-  if (!PARENT_CLASS->start(base))
-    return FALSE;
-  if (!klass->start || klass->start(self, &error))
-    return TRUE;
-  PARENT_CLASS->stop(base);
-  return gst_texel_element_fail(GST_TEXEL_ELEMENT(self), error);
-}
-
-static gboolean filter_stop(GstBaseTransform *base) {
-  g_autoptr(GRecMutexLocker) locker = lock_stream(base);
-  GstTexelFilter *self = GST_TEXEL_FILTER(base);
+static void filter_stop(GstTexelElement *element) {
+  GstTexelFilter *self = GST_TEXEL_FILTER(element);
   GstTexelFilterClass *klass = GST_TEXEL_FILTER_GET_CLASS(self);
   GstTexelFilterPrivate *priv = gst_texel_filter_private(self);
   if (klass->stop)
@@ -201,18 +187,18 @@ static gboolean filter_stop(GstBaseTransform *base) {
   gst_texel_frame_type_clear(&priv->in);
   gst_texel_frame_type_clear(&priv->out);
   gst_texel_frame_type_clear(&priv->uncropped);
-  gst_base_transform_set_passthrough(base, FALSE);
-  return PARENT_CLASS->stop(base);
+  gst_base_transform_set_passthrough(GST_BASE_TRANSFORM(self), FALSE);
 }
 
 static void gst_texel_filter_class_init(GstTexelFilterClass *klass) {
   GstBaseTransformClass *base_class = GST_BASE_TRANSFORM_CLASS(klass);
   gst_texel_filter_class_init_negotiation(base_class);
-  base_class->start = filter_start;
-  base_class->stop = filter_stop;
   base_class->before_transform = filter_before_transform;
   base_class->transform_meta = filter_transform_meta;
-  GST_TEXEL_ELEMENT_CLASS(klass)->produce = filter_produce;
+  GstTexelElementClass *element_class = GST_TEXEL_ELEMENT_CLASS(klass);
+  element_class->start = filter_start;
+  element_class->stop = filter_stop;
+  element_class->produce = filter_produce;
 }
 
 static void gst_texel_filter_init(GstTexelFilter *self) {}

@@ -2,6 +2,7 @@
 #include "gst/backend.h"
 #include "tests/support/copy-log.h"
 #include "tests/support/elements.h"
+#include "tests/support/frames.h"
 
 #define SOURCE                                                                                     \
   "videotestsrc pattern=snow num-buffers=4 ! video/x-raw,format=NV12,width=40,height=30"
@@ -24,6 +25,35 @@ static void test_active_backend(const void *name) {
   gst_element_set_state(element, GST_STATE_PAUSED);
   assert_active_backend(element, GST_TEXEL_BACKEND_CPU);
   gst_element_set_state(element, GST_STATE_NULL);
+}
+
+#define FED_CAPS "video/x-raw,format=GRAY8,width=16,height=16,framerate=30/1"
+
+typedef struct Feed {
+  GstHarness *harness;
+  GstPadActivateModeFunction activate;
+} Feed;
+
+static gboolean push_then_activate(GstPad *pad, GstObject *parent, GstPadMode mode,
+                                   gboolean active) {
+  const Feed *feed = pad->activatemodedata;
+  if (active)
+    g_assert_cmpint(gst_harness_push(feed->harness, tx_test_frame_new_noise(FED_CAPS, 1)), ==,
+                    GST_FLOW_OK);
+  return feed->activate(pad, parent, mode, active);
+}
+
+/* A pad lets buffers in before its activation has ended, and a running upstream sends them. */
+static void test_ready_for_the_first_buffer(const void *unused) {
+  g_autoptr(GstHarness) harness = gst_harness_new("texelbitrotate");
+  gst_harness_set_src_caps_str(harness, FED_CAPS);
+  gst_element_set_state(harness->element, GST_STATE_READY);
+  GstPad *pad = harness->element->sinkpads->data;
+  Feed feed = {harness, GST_PAD_ACTIVATEMODEFUNC(pad)};
+  gst_pad_set_activatemode_function_full(pad, push_then_activate, &feed, NULL);
+  gst_element_set_state(harness->element, GST_STATE_PLAYING);
+  gst_pad_set_activatemode_function(pad, feed.activate);
+  g_assert_cmpuint(gst_harness_buffers_received(harness), ==, 1);
 }
 
 static void test_cuda_without_gpu(const void *unused) {
@@ -99,6 +129,8 @@ int main(int argc, char **argv) {
                            "texelupload");
   tx_test_add_element_case("/backend/active/filter", TX_TEST_ON_ALL, test_active_backend,
                            "texelsample");
+  tx_test_add_element_case("/backend/ready-for-the-first-buffer", TX_TEST_ON_ALL,
+                           test_ready_for_the_first_buffer, NULL);
   tx_test_add_element_case("/backend/cuda-without-gpu", TX_TEST_ON_CPU, test_cuda_without_gpu,
                            NULL);
   tx_test_add_element_case("/backend/no-such-gpu", TX_TEST_ON_GPUS, test_no_such_gpu, NULL);

@@ -199,6 +199,19 @@ static void test_raw_file(const void *unused) {
       "ends 912 bytes into a frame of 3192");
 }
 
+/* decodebin would rather pull from the file. */
+static void test_raw_file_into_decodebin(const void *unused) {
+  if (!tx_test_needs_elements("decodebin"))
+    return;
+  g_autoptr(GPtrArray) originals = NULL;
+  g_autoptr(TxTempFile) path =
+      record(RAW("RGB", 45, 19), "texelbitrotate layout=planes", &originals);
+  g_autoptr(GPtrArray) restored = tx_test_pipeline_collect(tx_test_pipeline_new(
+      "filesrc location=\"%s\" ! %s ! texelbitunrotate ! decodebin ! appsink name=sink", path,
+      FILE_CAPS(45)));
+  assert_same_frames(restored, originals);
+}
+
 static void test_negotiation(const void *unused) {
   static const char *const chains[] = {
       "video/x-raw,format=RGBx ! videoconvert ! texelbitrotate threshold=128 ! texelbitunrotate",
@@ -297,6 +310,8 @@ int main(int argc, char **argv) {
   tx_test_add_element_case("/bits/changes", TX_TEST_ON_ALL, test_change_while_playing, NULL);
   tx_test_add_element_case("/bits/gdp-file", TX_TEST_ON_ALL, test_gdp_file, NULL);
   tx_test_add_element_case("/bits/raw-file", TX_TEST_ON_ALL, test_raw_file, NULL);
+  tx_test_add_element_case("/bits/raw-file-into-decodebin", TX_TEST_ON_ALL,
+                           test_raw_file_into_decodebin, NULL);
   tx_test_add_element_case("/bits/negotiation", TX_TEST_ON_ALL, test_negotiation, NULL);
   tx_test_add_element_case("/bits/bad-properties", TX_TEST_ON_CPU, test_bad_properties, NULL);
   tx_test_add_element_case("/bits/bad-input", TX_TEST_ON_ALL, test_bad_input, NULL);
