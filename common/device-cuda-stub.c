@@ -8,6 +8,7 @@ TxDevice *tx_device_new_cuda(int ordinal, GError **error) {
 }
 
 TxDevice *tx_device_wrap_cuda(void *context, void *owner, GDestroyNotify release, GError **error) {
-  release(owner);
+  if (release)
+    release(owner);
   return tx_device_new_cuda(0, error);
 }

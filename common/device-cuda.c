@@ -239,7 +239,8 @@ static void cuda_destroy(TxDevice *device) {
   g_hash_table_unref(self->modules);
   g_hash_table_unref(self->functions);
   pthread_mutex_destroy(&self->code_lock);
-  self->release(self->owner);
+  if (self->release)
+    self->release(self->owner);
   g_free(self);
 }
 
@@ -281,15 +282,13 @@ static TxDevice *find_device(void *context) {
   return NULL;
 }
 
-static TxDevice *add_device(void *context, void *owner, GDestroyNotify release, GError **error) {
+static TxDevice *add_device(void *context, GError **error) {
   CudaDevice *self = g_new0(CudaDevice, 1);
   self->base = (TxDevice){.ops = &cuda_ops, .n_refs = 1, .cuda_context = context};
   if (!describe(self, error)) {
     g_free(self);
     return NULL;
   }
-  self->owner = owner;
-  self->release = release;
   pthread_mutex_init(&self->code_lock, NULL);
   self->modules = g_hash_table_new(NULL, NULL);
   self->functions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -298,17 +297,23 @@ static TxDevice *add_device(void *context, void *owner, GDestroyNotify release, 
 }
 
 TxDevice *tx_device_wrap_cuda(void *context, void *owner, GDestroyNotify release, GError **error) {
-  TxDevice *found = NULL, *added = NULL;
+  TxDevice *device = NULL;
   if (tx_cuda_load(error)) {
     pthread_mutex_lock(&devices_lock);
-    found = find_device(context);
-    if (!found)
-      added = add_device(context, owner, release, error);
+    device = find_device(context);
+    if (!device)
+      device = add_device(context, error);
+    CudaDevice *self = (CudaDevice *)device;
+    if (self && !self->release) {
+      self->owner = owner;
+      self->release = release;
+      release = NULL;
+    }
     pthread_mutex_unlock(&devices_lock);
   }
-  if (!added)
+  if (release)
     release(owner);
-  return added ? added : found;
+  return device;
 }
 
 static void release_primary_context(void *gpu) {

@@ -29,7 +29,8 @@ TxDevice *tx_device_new_cpu(void);
 TxDevice *tx_device_new_cuda(int ordinal, GError **error);
 
 /* Someone else's CUcontext, which `owner` keeps alive. `release(owner)` is called as soon as the
- * context is not needed through it: with the device's end, or at once. */
+ * context is not needed through it: with the device's end, or at once. Without `release` the
+ * context is only borrowed, until a later call brings an owner. */
 TxDevice *tx_device_wrap_cuda(void *context, void *owner, GDestroyNotify release, GError **error);
 
 TxDevice *tx_device_ref(TxDevice *device);

@@ -4,10 +4,8 @@
 #include "gst/backend.h"
 #include "gst/layout.h"
 
-static void leave_context_alone(void *owner) {}
-
 static TxDevice *open_device(GstTexelCudaContext context, GError **error) {
-  return context ? tx_device_wrap_cuda(context, NULL, leave_context_alone, error)
+  return context ? tx_device_wrap_cuda(context, NULL, NULL, error)
                  : gst_texel_open_first_gpu(error);
 }
 

@@ -3,6 +3,7 @@
 #define GST_USE_UNSTABLE_API
 #include <glib/gstdio.h>
 #include <gst/cuda/gstcuda.h>
+#include <gst/texel/texel.h>
 
 #include "gst/buffer-pool.h"
 #include "gst/cuda-bridge.h"
@@ -172,6 +173,31 @@ static void test_restarts(const void *unused) {
   gst_object_unref(context);
 }
 
+/* A wrapped buffer only borrows the context, and is the first to bring it to texel. */
+static void test_output_keeps_context(const void *unused) {
+  GstCudaContext *context = new_context();
+  GstVideoInfo info;
+  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_NV12, 98, 50);
+  g_autofree void *pixels = g_malloc0(info.size);
+  GstBuffer *in = gst_texel_buffer_new_wrapped_host(
+      0, &info, pixels, gst_cuda_context_get_handle(context), NULL, NULL, NULL);
+  GstElement *element = gst_element_factory_make("texelsample", NULL);
+  g_object_set(element, "angle", 7.0, NULL);
+  GstContext *offer = gst_context_new_cuda_context(context);
+  gst_element_set_context(element, offer);
+  gst_context_unref(offer);
+  GstHarness *harness = gst_harness_new_with_element(element, "sink", "src");
+  gst_object_unref(element);
+  gst_harness_set_caps_str(harness, SMALL, SMALL);
+  GstBuffer *out = tx_test_harness_convert(harness, in);
+  gst_harness_teardown(harness);
+
+  g_assert_cmpint(GST_OBJECT_REFCOUNT_VALUE(context), >, 1);
+  gst_buffer_unref(out);
+  g_assert_cmpint(GST_OBJECT_REFCOUNT_VALUE(context), ==, 1);
+  gst_object_unref(context);
+}
+
 /* The frame in CUDAMemory without a stream. A `skew` moves each plane's start and pitch off their
  * alignment. */
 static GstBuffer *to_cuda_memory(GstCudaContext *context, GstBuffer *frame, int skew) {
@@ -315,6 +341,7 @@ int main(int argc, char **argv) {
   add("", "choice-of-memory", test_choice_of_memory, NULL);
   add("context/", "application", test_application_context, NULL);
   add("context/", "restarts", test_restarts, NULL);
+  add("context/", "kept-by-output", test_output_keeps_context, NULL);
   add("context/", "foreign", test_foreign_contexts, NULL);
   add("", "input-without-stream-returns", test_input_without_stream_returns, NULL);
   add("slow-producer/", "shared-stream", test_slow_producer, "queue");
