@@ -91,7 +91,8 @@ static GstPadProbeReturn take_frame(GstPad *pad, GstPadProbeInfo *info, void *da
   return GST_PAD_PROBE_OK;
 }
 
-static void start_player(Player *player, const TxPipelineRun *run) {
+/* Beside others that run flat out, a pipeline may never get the driver to itself to load code. */
+static void preroll_player(Player *player, const TxPipelineRun *run) {
   g_autofree char *launch =
       g_strconcat(run->launch, " ! fakesink name=sink sync=false enable-last-sample=false", NULL);
   player->pipeline = tx_bench_pipeline_new(launch);
@@ -99,7 +100,8 @@ static void start_player(Player *player, const TxPipelineRun *run) {
   player->latencies = g_array_new(FALSE, FALSE, sizeof(double));
   g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(player->pipeline), "sink");
   gst_pad_add_probe(sink->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, take_frame, player, NULL);
-  gst_element_set_state(player->pipeline, GST_STATE_PLAYING);
+  gst_element_set_state(player->pipeline, GST_STATE_PAUSED);
+  gst_element_get_state(player->pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
 }
 
 static void require_no_error(Player *player, GstClockTime patience, const char *launch) {
@@ -154,7 +156,9 @@ TxPipelineResult tx_bench_run_pipelines(const TxPipelineRun *run) {
   size_t free_at_start = tx_bench_free_gpu_bytes();
   g_autofree Player *players = g_new0(Player, run->n_pipelines);
   for (int i = 0; i < run->n_pipelines; i++)
-    start_player(&players[i], run);
+    preroll_player(&players[i], run);
+  for (int i = 0; i < run->n_pipelines; i++)
+    gst_element_set_state(players[i].pipeline, GST_STATE_PLAYING);
   for (int i = 0; i < run->n_pipelines; i++)
     while (players[i].frames < (run->sink_reads ? WARM_FRAMES : WARM_UNREAD_FRAMES))
       require_no_error(&players[i], GST_MSECOND, run->launch);
