@@ -3,10 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "common/workers.h"
 
 enum {
   PAGE_BYTES = 4096,
+  CACHE_LINE = 64,
   SLICE_BYTES = 256 << 10, /* takes about as long to copy as a worker takes to wake */
   STAGING_THREADS = 8,     /* more only wait for the same memory */
 };
@@ -22,6 +27,26 @@ uint8_t *tx_host_alloc(size_t size, GError **error) {
 void tx_host_copy(const TxCopy *copy) {
   for (size_t y = 0; y < copy->rows; y++)
     memcpy(copy->to + y * copy->to_pitch, copy->from + y * copy->from_pitch, copy->row_bytes);
+}
+
+/* Writes past the cache, since the next to read is the GPU. Needs end_streaming(). */
+static void stream_bytes(uint8_t *to, const uint8_t *from, size_t size) {
+  size_t done = 0;
+#ifdef __SSE2__
+  done = MIN(-(uintptr_t)to % CACHE_LINE, size);
+  memcpy(to, from, done);
+  for (; size - done >= CACHE_LINE; done += CACHE_LINE)
+    for (size_t i = 0; i < CACHE_LINE / sizeof(__m128i); i++)
+      _mm_stream_si128((__m128i *)(to + done) + i,
+                       _mm_loadu_si128((const __m128i *)(from + done) + i));
+#endif
+  memcpy(to + done, from + done, size - done);
+}
+
+static void end_streaming(void) {
+#ifdef __SSE2__
+  _mm_sfence();
+#endif
 }
 
 typedef struct Staging {
@@ -40,12 +65,13 @@ static void stage_slice(void *data, int slice) {
     size_t first = units * (size_t)slice / staging->n_slices;
     size_t end = units * ((size_t)slice + 1) / staging->n_slices;
     if (linear)
-      memcpy(plane->to + first, plane->from + first, end - first);
+      stream_bytes(plane->to + first, plane->from + first, end - first);
     else
-      tx_host_copy(&(TxCopy){plane->to + first * plane->to_pitch, plane->to_pitch,
-                             plane->from + first * plane->from_pitch, plane->from_pitch,
-                             plane->row_bytes, end - first});
+      for (size_t y = first; y < end; y++)
+        stream_bytes(plane->to + y * plane->to_pitch, plane->from + y * plane->from_pitch,
+                     plane->row_bytes);
   }
+  end_streaming();
 }
 
 void tx_host_stage(const TxFrameLayout *layout, const TxPlane *to, const TxPlane *from,

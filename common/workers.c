@@ -1,12 +1,18 @@
 #include "common/workers.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 #include <glib.h>
 
 enum {
-  MAX_THREADS = 256
+  MAX_THREADS = 256,
+  /* Waking a thread can take as long as a batch does, above all in a virtual machine. So after
+   * several short waits in a row a worker stays awake. A stream that is paced lets it sleep. */
+  SHORT_WAIT_US = 500,
+  SHORT_WAITS_TO_STAY_AWAKE = 4,
 };
 
 typedef struct Batch {
@@ -16,6 +22,7 @@ typedef struct Batch {
   atomic_int next_task;
   int seats;  /* workers that may still join */
   int seated; /* workers that are running its tasks */
+  gint64 posted;
   pthread_cond_t vacated;
   GList link;
 } Batch;
@@ -25,18 +32,33 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t work_posted = PTHREAD_COND_INITIALIZER;
 static GQueue open_batches = G_QUEUE_INIT; /* those with seats */
 static int n_workers;
+static atomic_uint n_posted; /* batches, ever */
 
 static void run_tasks(Batch *batch) {
   for (int task; (task = atomic_fetch_add(&batch->next_task, 1)) < batch->n_tasks;)
     batch->func(batch->data, task);
 }
 
+/* Called with the lock, which it gives up while it waits. */
+static Batch *await_batch(gint64 awake_until) {
+  while (!open_batches.head && g_get_monotonic_time() < awake_until) {
+    unsigned seen = n_posted;
+    pthread_mutex_unlock(&lock);
+    while (n_posted == seen && g_get_monotonic_time() < awake_until)
+      sched_yield();
+    pthread_mutex_lock(&lock);
+  }
+  while (!open_batches.head)
+    pthread_cond_wait(&work_posted, &lock);
+  return open_batches.head->data;
+}
+
 static void *work(void *unused) {
   pthread_mutex_lock(&lock);
-  for (;;) {
-    while (!open_batches.head)
-      pthread_cond_wait(&work_posted, &lock);
-    Batch *batch = open_batches.head->data;
+  for (int short_waits = 0;;) {
+    gint64 soon = g_get_monotonic_time() + SHORT_WAIT_US;
+    Batch *batch = await_batch(short_waits == SHORT_WAITS_TO_STAY_AWAKE ? soon : 0);
+    short_waits = batch->posted < soon ? MIN(short_waits + 1, SHORT_WAITS_TO_STAY_AWAKE) : 0;
     if (--batch->seats == 0)
       g_queue_unlink(&open_batches, &batch->link);
     batch->seated++;
@@ -77,7 +99,9 @@ void tx_workers_run(int n_threads, int n_tasks, TxTaskFunc func, void *data) {
   pthread_cond_init(&batch.vacated, NULL);
   pthread_mutex_lock(&lock);
   grow_pool(helpers);
+  batch.posted = g_get_monotonic_time();
   g_queue_push_tail_link(&open_batches, &batch.link);
+  n_posted++;
   pthread_mutex_unlock(&lock);
   for (int i = 0; i < helpers; i++)
     pthread_cond_signal(&work_posted);
