@@ -78,13 +78,15 @@ TX_DEVICE void follow_track(const TxSampleJob &job, int index, Track track, Run 
   const TxSource &source = job.sources[index];
   const TxTarget &target = job.targets[index];
   bool nearest = job.parts[index].nearest;
+  /* A sample's width from the edges, chroma too lies inside the picture. Taps count from there. */
+  TxSource inner = source;
+  inner.plane.data = tx_plane_pixel(source.plane, 1, 1, tx_layout_bytes(layout));
+  unsigned columns = max(source.plane.width - 3, 0), rows = max(source.plane.height - 3, 0);
   TxFixed rounding = tx_tap_rounding(TX_METHOD_DIRECT, layout, nearest);
-  TxFixed u_origin = tx_source_coordinate(track.origin.u, source.x, rounding);
-  TxFixed v_origin = tx_source_coordinate(track.origin.v, source.y, rounding);
+  TxFixed u_origin = tx_source_coordinate(track.origin.u, source.x, rounding) - TX_FIXED_ONE;
+  TxFixed v_origin = tx_source_coordinate(track.origin.v, source.y, rounding) - TX_FIXED_ONE;
   int32_t u_unit = Track::unit >> source.x.sub, v_unit = Track::unit >> source.y.sub;
   uint32_t weight_mask = nearest ? 0 : ~0u;
-  /* A sample's width from the edges, chroma too lies inside the picture. */
-  unsigned columns = max(source.plane.width - 3, 0), rows = max(source.plane.height - 3, 0);
   uint8_t *at = tx_target_sample(&target, run.x, run.y);
   size_t row_step = target.pitch * LANE_ROWS;
 
@@ -98,14 +100,14 @@ TX_DEVICE void follow_track(const TxSampleJob &job, int index, Track track, Run 
     for (int k = 0; k < TX_BATCH; k++) {
       u[k] = offset_from(u_origin, offsets[k].u, u_unit);
       v[k] = offset_from(v_origin, offsets[k].v, v_unit);
-      inside &= ((unsigned)u[k].whole - 1 < columns) & ((unsigned)v[k].whole - 1 < rows);
+      inside &= ((unsigned)u[k].whole < columns) & ((unsigned)v[k].whole < rows);
     }
     if (!inside)
       return;
     TxQuad quads[TX_BATCH];
     TX_UNROLL
     for (int k = 0; k < TX_BATCH; k++)
-      quads[k] = tx_read_interior_quad(layout, &source, u[k].whole, v[k].whole);
+      quads[k] = tx_read_interior_quad(layout, &inner, u[k].whole, v[k].whole);
     issue_loads();
     TX_UNROLL
     for (int k = 0; k < TX_BATCH; k++, at += row_step)
