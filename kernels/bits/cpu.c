@@ -13,8 +13,9 @@
 enum {
   TILE_COLUMNS = 8 * TX_BITS_PIECE_BYTES,
   MAX_LAYERS = 8,
-  LAYER_PITCH = TILE_COLUMNS + 64, /* off a power of two, to spread over the cache's sets */
-  TASK_BYTES = 256 << 10,          /* enough to be worth waking a thread */
+  CACHE_LINE = 64,
+  LAYER_PITCH = TILE_COLUMNS + CACHE_LINE, /* off a power of two, to spread over the cache's sets */
+  TASK_BYTES = 256 << 10,                  /* enough to be worth waking a thread */
 };
 
 typedef struct Scratch {
@@ -53,10 +54,21 @@ static void find_lines(const Tile *tile, int byte, uint8_t *lines[8]) {
   }
 }
 
+/* Asks for the next tile's piece of these lines, since processors do not foresee so many short
+ * runs. Inline, because GCC drops calls to a function that only prefetches. */
+TX_INLINE void prefetch_lines(const Tile *tile, uint8_t *const lines[8]) {
+  bool ends_band = tile->first + tile->count == tile->part->columns.count;
+  size_t ahead = ends_band ? tile->part->lines.band_pitch - tile->first / 8 : TX_BITS_PIECE_BYTES;
+  for (int i = 0; i < 8; i++)
+    for (int byte = 0; byte < TX_BITS_PIECE_BYTES; byte += CACHE_LINE)
+      __builtin_prefetch((const void *)((uintptr_t)lines[i] + ahead + byte), 0, 2);
+}
+
 static void read_layer(const Tile *tile, int byte, uint8_t *layer) {
   uint8_t *lines[8];
   find_lines(tile, byte, lines);
   if (tile->job->gray != TX_SIDE_LINES) {
+    prefetch_lines(tile, lines);
     tile->steps->to_layer(lines, layer, tile->job->msb_first == TX_SIDE_LINES,
                           tx_div_up(tile->count, 8));
     return;
