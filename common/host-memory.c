@@ -7,11 +7,11 @@
 #include <emmintrin.h>
 #endif
 
+#include "common/cache.h"
 #include "common/workers.h"
 
 enum {
   PAGE_BYTES = 4096,
-  CACHE_LINE = 64,
   SLICE_BYTES = 256 << 10, /* takes about as long to copy as a worker takes to wake */
   STAGING_THREADS = 8,     /* more only wait for the same memory */
 };
@@ -33,10 +33,10 @@ void tx_host_copy(const TxCopy *copy) {
 static void stream_bytes(uint8_t *to, const uint8_t *from, size_t size) {
   size_t done = 0;
 #ifdef __SSE2__
-  done = MIN(-(uintptr_t)to % CACHE_LINE, size);
+  done = MIN(-(uintptr_t)to % TX_CACHE_LINE, size);
   memcpy(to, from, done);
-  for (; size - done >= CACHE_LINE; done += CACHE_LINE)
-    for (size_t i = 0; i < CACHE_LINE / sizeof(__m128i); i++)
+  for (; size - done >= TX_CACHE_LINE; done += TX_CACHE_LINE)
+    for (size_t i = 0; i < TX_CACHE_LINE / sizeof(__m128i); i++)
       _mm_stream_si128((__m128i *)(to + done) + i,
                        _mm_loadu_si128((const __m128i *)(from + done) + i));
 #endif

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "common/cache.h"
 #include "common/cpu.h"
 #include "common/workers.h"
 #include "config.h"
@@ -13,9 +14,9 @@
 enum {
   TILE_COLUMNS = 8 * TX_BITS_PIECE_BYTES,
   MAX_LAYERS = 8,
-  CACHE_LINE = 64,
-  LAYER_PITCH = TILE_COLUMNS + CACHE_LINE, /* off a power of two, to spread over the cache's sets */
-  TASK_BYTES = 256 << 10,                  /* enough to be worth waking a thread */
+  /* Off a power of two, to spread over the cache's sets. */
+  LAYER_PITCH = TILE_COLUMNS + TX_CACHE_LINE,
+  TASK_BYTES = 256 << 10, /* enough to be worth waking a thread */
 };
 
 typedef struct Scratch {
@@ -54,14 +55,12 @@ static void find_lines(const Tile *tile, int byte, uint8_t *lines[8]) {
   }
 }
 
-/* Asks for the next tile's piece of these lines, since processors do not foresee so many short
- * runs. Inline, because GCC drops calls to a function that only prefetches. */
+/* Asks for the next tile's piece of these lines. */
 TX_INLINE void prefetch_lines(const Tile *tile, uint8_t *const lines[8]) {
   bool ends_band = tile->first + tile->count == tile->part->columns.count;
   size_t ahead = ends_band ? tile->part->lines.band_pitch - tile->first / 8 : TX_BITS_PIECE_BYTES;
   for (int i = 0; i < 8; i++)
-    for (int byte = 0; byte < TX_BITS_PIECE_BYTES; byte += CACHE_LINE)
-      __builtin_prefetch((const void *)((uintptr_t)lines[i] + ahead + byte), 0, 2);
+    tx_prefetch((uintptr_t)lines[i] + ahead, TX_BITS_PIECE_BYTES);
 }
 
 static void read_layer(const Tile *tile, int byte, uint8_t *layer) {

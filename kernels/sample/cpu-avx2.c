@@ -69,7 +69,7 @@ TX_INLINE void shuffle_windows(const TxPicker *picker, const uint8_t *row, uint8
                                ptrdiff_t n_groups, int n_windows) {
   ptrdiff_t ahead = picker->ahead;
   for (ptrdiff_t g = 0; g < n_groups; g += 2) {
-    prefetch((uintptr_t)row + picker->starts[0][g] + ahead, 1);
+    tx_prefetch((uintptr_t)row + picker->starts[0][g] + ahead, 1);
     __m256i picked = _mm256_setzero_si256();
     for (int w = 0; w < n_windows; w++) {
       __m256i windows = load_halves(row + picker->starts[w][g], row + picker->starts[w][g + 1]);
@@ -221,7 +221,7 @@ TX_INLINE int add_byte_rows(const uint8_t *const *rows, ptrdiff_t ahead, const f
   ptrdiff_t i = 0;
   for (; i + TX_CACHE_LINE <= n; i += TX_CACHE_LINE) {
     for (int j = 0; j < n_rows; j++)
-      prefetch((uintptr_t)rows[j] + i + ahead, 1);
+      tx_prefetch((uintptr_t)rows[j] + i + ahead, 1);
     for (int k = 0; k < TX_CACHE_LINE; k += 8)
       add_eight_columns(rows, weights, n_rows, starts, sums, i + k);
   }

@@ -172,8 +172,8 @@ static void prefetch_rows(Reader *reader, int y) {
   for (int tap = 0; tap < 2; tap++) {
     int row = tap ? taps.second : taps.first;
     if (row != reader->prefetched && row != TX_OUTSIDE)
-      prefetch((uintptr_t)tx_plane_row(reader->source->plane, row) + reader->begin,
-               reader->end - reader->begin);
+      tx_prefetch((uintptr_t)tx_plane_row(reader->source->plane, row) + reader->begin,
+                  reader->end - reader->begin);
     reader->prefetched = row;
   }
 }

@@ -77,18 +77,11 @@ static void pack_triples(const uint8_t *from, uint8_t *to, int n);
 /* Pixel (x, y) of `from`, which has that size, becomes pixel (y, x) of `to`. */
 static void transpose(TxRows from, int width, int height, int bytes, TxRows to);
 
-/* Rows are worked on in pieces too short for the processor to see them coming. Any address will
- * do. */
-TX_INLINE void prefetch(uintptr_t address, int bytes) {
-  for (int i = 0; i < bytes; i += TX_CACHE_LINE)
-    __builtin_prefetch((const void *)(address + i), 0, 2);
-}
-
 TX_INLINE void prefetch_targets(const TxCpuTile *tile, int x, int y, int n) {
   for (const TxTarget *target = tile->targets; target < tile->targets + tile->mix.n_targets;
        target++)
-    prefetch((uintptr_t)target->data + y * target->pitch + (size_t)x * target->step,
-             n * target->step);
+    tx_prefetch((uintptr_t)target->data + y * target->pitch + (size_t)x * target->step,
+                n * target->step);
 }
 
 TX_INLINE void pick_pixels(const TxPicker *picker, const uint8_t *restrict row,

@@ -35,7 +35,7 @@ static bool read_table_row(const TxCpuTile *tile, TxPosition first, Positions *t
     return false;
   const Entry *entries = (const Entry *)tx_plane_pixel(
       job->table, job->view_x + tx_whole(first.u), job->view_y + tx_whole(first.v), sizeof(Entry));
-  prefetch((uintptr_t)(entries + TX_SPAN), TX_SPAN * sizeof *entries);
+  tx_prefetch((uintptr_t)(entries + TX_SPAN), TX_SPAN * sizeof *entries);
   copy_entries(entries, to);
   return true;
 }
@@ -93,7 +93,7 @@ static int blend_entries(const TxSampleJob *job, const Positions *restrict in_vi
     const uint8_t *from = tx_plane_pixel(*table, k % 2, k / 2, sizeof(Entry));
     fetch(from, offsets, sizeof(int32_t), 2, (uint8_t *)corners[k]);
     for (int i = k % 2 * 4; i < TX_SPAN; i += 8)
-      prefetch((uintptr_t)from + (uint32_t)(offsets[i] + advance), 1);
+      tx_prefetch((uintptr_t)from + (uint32_t)(offsets[i] + advance), 1);
   }
   const Entry *a = corners[0], *b = corners[1], *c = corners[2], *d = corners[3];
   int left = 0;

@@ -5,6 +5,7 @@
  * supplies the few steps that compilers do badly (cpu-steps.h). */
 #pragma once
 
+#include "common/cache.h"
 #include "kernels/sample/patch.h"
 #include "kernels/sample/wide.h"
 
@@ -12,7 +13,6 @@
 #define TX_RUN_BYTES 8192 /* the most bytes in a run of pixels that stay whole numbers */
 #define TX_SPAN TX_CELL   /* the samples that a warp takes side by side */
 #define TX_LANES 8        /* the rows that separable filters take side by side */
-#define TX_CACHE_LINE 64
 
 /* A thread's scratch memory. Tile after tile reuses the blocks, since fresh pages are slow. */
 typedef struct TxCpuScratch TxCpuScratch;

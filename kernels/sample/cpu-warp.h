@@ -151,7 +151,7 @@ static void find_footprints(const TxCpuTile *tile, int x, int y, Footprint *foot
 
 TX_INLINE void prefetch_footprint(Footprint *footprint) {
   for (int n = tx_min(footprint->rows_at_once, footprint->rows_left); n > 0; n--) {
-    prefetch(footprint->next, footprint->bytes);
+    tx_prefetch(footprint->next, footprint->bytes);
     footprint->next += footprint->pitch;
     footprint->rows_left--;
   }
