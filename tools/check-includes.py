@@ -23,6 +23,7 @@ LAYERS = [
     "kernels/warp/",
     "kernels/color/",
     "kernels/sample/",
+    "kernels/recode/",
     "kernels/tensor/",
     "kernels/bits/",
     "kernels/dither/",

@@ -204,7 +204,8 @@ static gboolean process(GstTexelFilter *self, GstTexelFrame *source, const GstTe
   if (!klass->process)
     return tx_device_copy_planes(holder_of(self)->device, source->stream, TX_COPY_ON_DEVICE,
                                  &priv->output.type.layout, target->planes, source->planes, error);
-  return klass->process(self, &(GstTexelFrames){source->planes, target->planes, source}, error);
+  return klass->process(self, &(GstTexelFrames){source->planes, target->planes, source, target},
+                        error);
 }
 
 static gboolean process_buffers(GstTexelFilter *self, GstBuffer *in, GstBuffer *out,
@@ -215,7 +216,7 @@ static gboolean process_buffers(GstTexelFilter *self, GstBuffer *in, GstBuffer *
   TxStream *stream = gst_texel_frame_choose_stream(holder, in, out, error);
   if (!stream || !gst_texel_input_read(&priv->input, holder, stream, in, source, error))
     return FALSE;
-  gboolean writes = gst_texel_frame_write(target, holder, stream, out, &priv->output.type, error);
+  gboolean writes = gst_texel_output_write(&priv->output, holder, stream, out, target, error);
   gboolean ok = writes && process(self, source, target, error);
   return gst_texel_frames_end(frames, writes ? 2 : 1, ok, error);
 }
@@ -247,7 +248,7 @@ static GstBuffer *filter_produce(GstTexelTransform *transform, GstBuffer *in, GE
     return NULL;
   PARENT_CLASS->copy_metadata((GstBaseTransform *)self, in, out);
   if (!process_buffers(self, in, out, error) ||
-      !gst_texel_output_prefetch(holder_of(self), out, error))
+      !gst_texel_output_finish(&priv->output, holder_of(self), out, error))
     return NULL;
   return g_steal_pointer(&out);
 }

@@ -28,7 +28,8 @@ G_DECLARE_DERIVABLE_TYPE(GstTexelFilter, gst_texel_filter, GST, TEXEL_FILTER, Gs
 typedef struct GstTexelFrames {
   const TxPlane *in;
   const TxPlane *out;    /* holds stale pixels: write every byte of every row's pixels */
-  GstTexelFrame *source; /* the open frame that `in` belongs to */
+  GstTexelFrame *source; /* the open frames that they belong to */
+  const GstTexelFrame *target;
 } GstTexelFrames;
 
 /* Every hook is optional; without `process` frames stay as they are. `transform_caps` runs on any

@@ -71,15 +71,27 @@ static gboolean begin_synced(GstTexelFrame *frame, TxAccess access, GError **err
   return FALSE;
 }
 
+gboolean gst_texel_frame_open_spare(GstTexelFrame *frame, GstTexelDeviceHolder *holder,
+                                    TxStream *stream, GstBuffer *buffer, TxAccess access,
+                                    GError **error) {
+  start_frame(frame, holder, stream, buffer);
+  frame->owns_buffer = TRUE;
+  return buffer && begin_synced(frame, access, error);
+}
+
 static gboolean find_cuda_memory(GstTexelFrame *frame) {
   return gst_texel_cuda_is_reachable(frame->buffer, frame->holder->device, &frame->memory_stream);
 }
 
 const uint8_t *gst_texel_frame_read_table(GstTexelFrame *frame, TxSynced *table, GError **error) {
+  for (int t = 0; t < frame->n_tables; t++)
+    if (frame->tables[t] == table)
+      return frame->table_addresses[t];
   g_return_val_if_fail(frame->n_tables < GST_TEXEL_MAX_TABLES, NULL);
   TxPlane planes[TX_MAX_PLANES];
   if (!tx_synced_begin(table, frame->stream, TX_ACCESS_READ, planes, error))
     return NULL;
+  frame->table_addresses[frame->n_tables] = planes[0].data;
   frame->tables[frame->n_tables++] = table;
   return planes[0].data;
 }
@@ -157,9 +169,10 @@ static gboolean read_on_gpu(GstTexelFrame *frame, GstTexelSparePool *spares,
     frame->must_outlive_work = !frame->memory_stream || gst_texel_cuda_needs_upload(frame->buffer);
     return map_cuda_memory(frame, layout, GST_MAP_READ, error);
   }
-  frame->buffer = gst_texel_frame_upload(frame->holder, spares, frame->buffer, type, layout, error);
-  frame->owns_buffer = TRUE;
-  return frame->buffer && begin_synced(frame, TX_ACCESS_READ, error);
+  GstBuffer *ours =
+      gst_texel_frame_upload(frame->holder, spares, frame->buffer, type, layout, error);
+  return gst_texel_frame_open_spare(frame, frame->holder, frame->stream, ours, TX_ACCESS_READ,
+                                    error);
 }
 
 /* Kernels load whole words, at 32-bit offsets into a plane. */
@@ -175,10 +188,9 @@ gboolean gst_texel_frame_repack(GstTexelFrame *frame, GstTexelSparePool *spares,
                                 const GstTexelFrameType *type, GError **error) {
   GstTexelFrame source = *frame;
   GstTexelDeviceHolder *holder = source.holder;
-  start_frame(frame, holder, source.stream,
-              gst_texel_spare_pool_acquire(spares, holder->allocator, type->caps, error));
-  frame->owns_buffer = TRUE;
-  gboolean begun = frame->buffer && begin_synced(frame, TX_ACCESS_OVERWRITE, error);
+  GstBuffer *spare = gst_texel_spare_pool_acquire(spares, holder->allocator, type->caps, error);
+  gboolean begun =
+      gst_texel_frame_open_spare(frame, holder, source.stream, spare, TX_ACCESS_OVERWRITE, error);
   gboolean ok = begun && tx_device_copy_planes(holder->device, source.stream, TX_COPY_ON_DEVICE,
                                                &type->layout, frame->planes, source.planes, error);
   ok = gst_texel_frame_end(&source, ok ? error : NULL) && ok;

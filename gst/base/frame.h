@@ -10,6 +10,7 @@
 
 typedef struct GstTexelFrame {
   TxPlane planes[TX_MAX_PLANES];
+  gboolean is_unpacked; /* it stands in for the frame that was read (stand-in.h) */
 
   /* What gst_texel_frame_end() has to undo. */
   GstTexelDeviceHolder *holder;
@@ -17,6 +18,7 @@ typedef struct GstTexelFrame {
   GstBuffer *buffer;
   gboolean owns_buffer;
   TxSynced *synced, *tables[GST_TEXEL_MAX_TABLES];
+  const uint8_t *table_addresses[GST_TEXEL_MAX_TABLES];
   int n_tables;
   GstMapInfo maps[TX_MAX_PLANES];
   int n_maps;
@@ -41,13 +43,19 @@ gboolean gst_texel_frame_read(GstTexelFrame *frame, GstTexelDeviceHolder *holder
 gboolean gst_texel_frame_write(GstTexelFrame *frame, GstTexelDeviceHolder *holder, TxStream *stream,
                                GstBuffer *buffer, const GstTexelFrameType *type, GError **error);
 
+/* The same for a buffer of texel memory on the holder's device, which it takes. With a NULL buffer
+ * it fails, and leaves `error` alone. */
+gboolean gst_texel_frame_open_spare(GstTexelFrame *frame, GstTexelDeviceHolder *holder,
+                                    TxStream *stream, GstBuffer *buffer, TxAccess access,
+                                    GError **error);
+
 /* Ends a frame that was read, and on success opens a compact, aligned copy from `spares` in its
  * place. The copy is made on the holder's device. */
 gboolean gst_texel_frame_repack(GstTexelFrame *frame, GstTexelSparePool *spares,
                                 const GstTexelFrameType *type, GError **error);
 
 /* Makes a table of one row valid for as long as the open frame is, and gives its address, or NULL
- * on failure. A frame has GST_TEXEL_MAX_TABLES at most. */
+ * on failure. A frame has GST_TEXEL_MAX_TABLES different ones at most. */
 const uint8_t *gst_texel_frame_read_table(GstTexelFrame *frame, TxSynced *table, GError **error);
 
 /* The buffer may be released right after this: whoever uses it next is ordered behind the work. */

@@ -10,6 +10,7 @@ static void leave_device(GstTexelInput *input) {
   gst_texel_table_clear(&input->segments);
   gst_texel_table_clear(&input->lut);
   gst_texel_spare_pool_clear(&input->spares);
+  gst_texel_stand_ins_clear(&input->stand_ins);
   gst_clear_object(&input->allocator);
 }
 
@@ -100,8 +101,17 @@ gboolean gst_texel_input_accept(GstTexelInput *input, GstTexelDeviceHolder *hold
 
 gboolean gst_texel_input_read(GstTexelInput *input, GstTexelDeviceHolder *holder, TxStream *stream,
                               GstBuffer *buffer, GstTexelFrame *frame, GError **error) {
-  return gst_texel_frame_read(frame, holder, &input->spares, stream, buffer,
-                              gst_texel_input_frame_type(input), &input->layout, error);
+  const GstTexelFrameType *type = gst_texel_input_frame_type(input);
+  return type->needs_host ? gst_texel_stand_in_read(&input->stand_ins, frame, holder, stream,
+                                                    buffer, type, error)
+                          : gst_texel_frame_read(frame, holder, &input->spares, stream, buffer,
+                                                 type, &input->layout, error);
+}
+
+gboolean gst_texel_input_unpack(GstTexelInput *input, GstTexelFrame *frame, gboolean nearest,
+                                GError **error) {
+  return gst_texel_stand_in_unpack(&input->stand_ins, frame, gst_texel_input_frame_type(input),
+                                   nearest, error);
 }
 
 GstBuffer *gst_texel_input_upload(GstTexelInput *input, GstTexelDeviceHolder *holder,
@@ -133,7 +143,8 @@ gboolean gst_texel_input_bind_item(GstTexelInput *input, GstTexelFrame *frame,
                                    const GstTexelView *view, TxSampleItem *item, GError **error) {
   const TxColorPlan *color = view->color;
   const uint8_t *map, *segments, *lut;
-  if (!use(input, &input->table, frame, tx_resolved_warp_table(&view->warp), &map, error) ||
+  if (!gst_texel_input_unpack(input, frame, view->params.filter == TX_FILTER_NEAREST, error) ||
+      !use(input, &input->table, frame, tx_resolved_warp_table(&view->warp), &map, error) ||
       !use(input, &input->segments, frame, color ? color->segments : NULL, &segments, error) ||
       !use(input, &input->lut, frame, color ? color->request.settings.lut : NULL, &lut, error))
     return FALSE;

@@ -6,7 +6,7 @@
  * The functions are for the thread that works with the holder, which must be open. */
 #pragma once
 
-#include "gst/base/frame.h"
+#include "gst/base/stand-in.h"
 #include "gst/memory/table.h"
 #include "gst/view/view.h"
 
@@ -24,6 +24,7 @@ typedef struct GstTexelInput {
   /* What is kept on the device, and the allocator that all of it came from. */
   GstTexelAllocator *allocator;
   GstTexelSparePool spares;
+  GstTexelStandIns stand_ins;
   GstTexelTable table, segments, lut;
 } GstTexelInput;
 
@@ -52,20 +53,25 @@ static inline const GstTexelFrameType *gst_texel_input_frame_type(const GstTexel
   return input->is_uncropped ? &input->uncropped : &input->type;
 }
 
-/* gst_texel_frame_read() and gst_texel_frame_upload() for the accepted buffer. */
+/* gst_texel_frame_read() and gst_texel_frame_upload() for the accepted buffer. What is read has the
+ * format of gst_texel_describe_format(). */
 gboolean gst_texel_input_read(GstTexelInput *input, GstTexelDeviceHolder *holder, TxStream *stream,
                               GstBuffer *buffer, GstTexelFrame *frame, GError **error);
 GstBuffer *gst_texel_input_upload(GstTexelInput *input, GstTexelDeviceHolder *holder,
                                   GstBuffer *buffer, GError **error);
 
+/* gst_texel_stand_in_unpack() for a frame that was read from this input. */
+gboolean gst_texel_input_unpack(GstTexelInput *input, GstTexelFrame *frame, gboolean nearest,
+                                GError **error);
+
 /* The address at which kernels can read `table` (a map, say) until `frame`, which was read from
- * this input, ends. NULL on failure. Once for a frame at most. The latest table stays on the
+ * this input, ends. NULL on failure. One table for a frame. The latest table stays on the
  * device, so there is an upload only for another GBytes or another device. On a GPU the address is
  * a multiple of 128; on the CPU it is the GBytes' own. */
 const uint8_t *gst_texel_input_use_table(GstTexelInput *input, GstTexelFrame *frame, GBytes *table,
                                          GError **error);
 
-/* Points `item`, which was prepared from `view`, at `frame` and at the tables of the view's warp
- * and colours. The terms are those of gst_texel_input_use_table(). */
+/* Points `item`, which was prepared from `view`, at `frame`, which it unpacks, and at the tables of
+ * the view's warp and colours. The terms are those of gst_texel_input_use_table(). */
 gboolean gst_texel_input_bind_item(GstTexelInput *input, GstTexelFrame *frame,
                                    const GstTexelView *view, TxSampleItem *item, GError **error);

@@ -9,6 +9,8 @@
 void gst_texel_output_drop_pool(GstTexelOutput *output) {
   gst_texel_pool_clear(&output->pool);
   gst_clear_caps(&output->pool_caps);
+  gst_clear_buffer(&output->unpacked);
+  gst_texel_stand_ins_clear(&output->stand_ins);
 }
 
 void gst_texel_output_clear(GstTexelOutput *output) {
@@ -59,6 +61,25 @@ gboolean gst_texel_output_choose_pool(GstTexelOutput *output, GstTexelDeviceHold
 gboolean gst_texel_output_takes_layout(const GstTexelOutput *output, const TxFrameLayout *layout) {
   return output->peer_strides.reads_video_meta || gst_texel_caps_is_cuda(output->type.caps) ||
          tx_frame_layout_equal(layout, &output->type.layout);
+}
+
+gboolean gst_texel_output_write(GstTexelOutput *output, GstTexelDeviceHolder *holder,
+                                TxStream *stream, GstBuffer *buffer, GstTexelFrame *frame,
+                                GError **error) {
+  if (output->type.needs_host) {
+    gst_clear_buffer(&output->unpacked);
+    buffer = output->unpacked =
+        gst_texel_stand_in_acquire(&output->stand_ins, holder, &output->type, error);
+  }
+  return buffer && gst_texel_frame_write(frame, holder, stream, buffer, &output->type, error);
+}
+
+gboolean gst_texel_output_finish(GstTexelOutput *output, GstTexelDeviceHolder *holder,
+                                 GstBuffer *buffer, GError **error) {
+  if (!output->type.needs_host)
+    return gst_texel_output_prefetch(holder, buffer, error);
+  g_autoptr(GstBuffer) unpacked = g_steal_pointer(&output->unpacked);
+  return gst_texel_stand_in_pack(unpacked, buffer, &output->type, error);
 }
 
 gboolean gst_texel_output_prefetch(GstTexelDeviceHolder *holder, GstBuffer *buffer,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "gst/base/one-view.h"
 #include "gst/caps/color.h"
 #include "gst/caps/multiview.h"
 #include "gst/caps/video-format.h"
@@ -15,6 +16,7 @@
 typedef struct GstTexelSamplingFilterPrivate {
   GstTexelLiveView live;
   TxOutput output;
+  gboolean by_field; /* for the buffer in hand */
 
   /* What the output's caps were chosen by. */
   GstCaps *choice; /* what downstream allowed, in the format that was chosen */
@@ -84,11 +86,11 @@ static gboolean set_caps(GstTexelFilter *filter, GstCaps *in, GstCaps *out, GErr
       !gst_texel_video_info_from_caps(&out_info, out))
     return TX_FAIL(error, TX_ERROR_FRAME, "The caps do not describe raw video");
   gst_texel_keep_unknown_open(&out_info.colorimetry, out);
-  if (!gst_texel_check_progressive(&in_info, NULL, error) ||
+  if (!gst_texel_check_whole_frames(&in_info, error) ||
       !gst_texel_check_logarithmic(GST_ELEMENT(filter), &in_info.colorimetry, &out_info.colorimetry,
                                    error))
     return FALSE;
-  TxFormat format = gst_texel_frame_info(&out_info).format;
+  TxFormat format = gst_texel_output_frame_info(&out_info).format;
   if (!tx_output_prepare(&private_of(filter)->output, &format, error))
     return FALSE;
   gst_texel_live_view_set_input(&private_of(filter)->live, &in_info);
@@ -126,23 +128,27 @@ static void latch(GstTexelFilter *filter, GstBuffer *in) {
 
 static gboolean prepare(GstTexelFilter *filter, GstBuffer *in, gboolean *identity, GError **error) {
   const GstTexelFrameType *frame = gst_texel_input_frame_type(gst_texel_filter_input(filter));
+  GstTexelSamplingFilterPrivate *priv = private_of(filter);
   const GstTexelView *view =
-      gst_texel_live_view_update(&private_of(filter)->live, in, frame->width, frame->height, error);
+      gst_texel_live_view_update(&priv->live, in, frame->width, frame->height, error);
+  if (!view)
+    return FALSE;
   /* A buffer that is passed on would take its own matrix to the next sampling element. */
-  *identity = view && gst_texel_view_is_identity(view) && !gst_texel_buffer_get_transform_meta(in);
-  return view != NULL;
+  *identity = gst_texel_view_is_identity(view) && !gst_texel_buffer_get_transform_meta(in);
+  priv->by_field = gst_texel_is_interlaced(&view->in, in) && !gst_texel_view_is_identity(view);
+  return !priv->by_field || gst_texel_check_fields(view, error);
 }
 
 static gboolean process(GstTexelFilter *filter, const GstTexelFrames *frames, GError **error) {
   GstTexelSamplingFilterPrivate *priv = private_of(filter);
-  GstTexelFrame *source = frames->source;
-  tx_output_bind(&priv->output, frames->out);
-  TxSampleItem *item = gst_texel_live_view_item(&priv->live, &priv->output, 0, 0, error);
-  return item &&
-         gst_texel_input_bind_item(gst_texel_filter_input(filter), source, &priv->live.view, item,
-                                   error) &&
-         gst_texel_holder_launch_items(source->holder, source->stream, &priv->output, item, 1,
-                                       error);
+  GstTexelViewJob job = {.live = &priv->live,
+                         .input = gst_texel_filter_input(filter),
+                         .source = frames->source,
+                         .output = gst_texel_filter_output(filter),
+                         .target = frames->target,
+                         .stores = &priv->output,
+                         .by_field = priv->by_field};
+  return gst_texel_view_job_launch(&job, error);
 }
 
 static gboolean transform_meta(GstBaseTransform *base, GstBuffer *out, GstMeta *meta,
@@ -150,7 +156,18 @@ static gboolean transform_meta(GstBaseTransform *base, GstBuffer *out, GstMeta *
   return gst_texel_view_carry_meta(&private_of(base)->live.view, out, meta, in);
 }
 
-/* Events */
+/* Events and queries */
+
+static gboolean query(GstBaseTransform *base, GstPadDirection direction, GstQuery *asked) {
+  gboolean answered = PARENT_CLASS->query(base, direction, asked);
+  if (answered && GST_QUERY_TYPE(asked) == GST_QUERY_CAPS) {
+    GstCaps *result;
+    gst_query_parse_caps_result(asked, &result);
+    g_autoptr(GstCaps) sorted = gst_texel_caps_prefer_formats(gst_caps_ref(result));
+    gst_query_set_caps_result(asked, sorted);
+  }
+  return answered;
+}
 
 static gboolean sink_event(GstBaseTransform *base, GstEvent *event) {
   event = gst_texel_live_view_follow_event(&private_of(base)->live, base->sinkpad, event);
@@ -178,6 +195,7 @@ static void stop(GstTexelFilter *filter) {
 static void constructed(GObject *object) {
   G_OBJECT_CLASS(PARENT_CLASS)->constructed(object);
   gst_texel_live_view_init(&private_of(object)->live, GST_OBJECT(object));
+  private_of(object)->live.takes_fields = TRUE;
 }
 
 static void finalize(GObject *object) {
@@ -202,6 +220,7 @@ static void gst_texel_sampling_filter_class_init(GstTexelSamplingFilterClass *kl
   base_class->transform_meta = transform_meta;
   base_class->sink_event = sink_event;
   base_class->src_event = src_event;
+  base_class->query = query;
 
   GstTexelFilterClass *filter_class = GST_TEXEL_FILTER_CLASS(klass);
   gst_texel_filter_class_add_pads(filter_class, gst_texel_video_caps_new(),

@@ -37,7 +37,7 @@ static gboolean read_caps(GstCaps *caps, GstVideoInfo *info, GError **error) {
   if (!gst_caps_is_fixed(caps))
     return TX_FAIL(error, TX_ERROR_FRAME, "the caps are not fixed");
   g_autoptr(GstCaps) known = gst_texel_video_caps_new();
-  gst_caps_set_features(known, 0, gst_caps_features_new_any());
+  gst_caps_set_features_simple(known, gst_caps_features_new_any());
   if (gst_caps_can_intersect(caps, known) && gst_texel_video_info_from_caps(info, caps))
     return gst_texel_check_progressive(info, NULL, error);
   g_autofree char *text = gst_caps_to_string(caps);
@@ -88,6 +88,7 @@ gboolean gst_texel_source_answer(GstTexelDeviceHolder *holder, GstQuery *query) 
   gst_query_parse_caps(query, &asked);
   if (asked)
     gst_caps_take(&usable, gst_caps_intersect_full(asked, usable, GST_CAPS_INTERSECT_FIRST));
+  usable = gst_texel_caps_prefer_formats(usable);
   gst_query_set_caps_result(query, usable);
   return TRUE;
 }

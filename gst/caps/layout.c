@@ -3,6 +3,7 @@
 #include "gst/caps/bits.h"
 #include "gst/caps/tensor.h"
 #include "gst/caps/video-format.h"
+#include "kernels/recode/recode.h"
 
 gboolean gst_texel_layout_from_caps(TxFrameLayout *layout, const GstCaps *caps, GError **error) {
   if (gst_structure_has_name(gst_caps_get_structure(caps, 0), GST_TEXEL_BITS_MEDIA_TYPE))
@@ -22,6 +23,10 @@ gboolean gst_texel_frame_type_set(GstTexelFrameType *type, GstCaps *caps, GError
     next.format = GST_VIDEO_INFO_FORMAT(&info);
     next.width = info.width;
     next.height = info.height;
+    next.video = info;
+    next.needs_host = gst_texel_format_needs_host(info.finfo);
+    TxFormat format = gst_texel_describe_format(info.finfo);
+    next.needs_stand_in = tx_needs_stand_in(&format);
   }
   next.caps = gst_caps_ref(caps);
   gst_texel_frame_type_clear(type);
@@ -32,6 +37,27 @@ gboolean gst_texel_frame_type_set(GstTexelFrameType *type, GstCaps *caps, GError
 void gst_texel_frame_type_clear(GstTexelFrameType *type) {
   gst_clear_caps(&type->caps);
   *type = (GstTexelFrameType){0};
+}
+
+static gboolean apply_stride(TxPlaneLayout *plane, const GstVideoInfo *video, int index,
+                             const GstVideoMeta *meta, GError **error) {
+  int stride = meta->stride[index];
+  plane->offset = meta->offset[index];
+  if (GST_VIDEO_FORMAT_INFO_HAS_PALETTE(video->finfo) && index == 1) /* its stride means nothing */
+    return TRUE;
+  if (GST_VIDEO_FORMAT_INFO_IS_TILED(video->finfo)) {
+    TxPlaneLayout needed = *plane;
+    *plane = gst_texel_tiled_plane(video, (guint)index, plane->offset, stride);
+    return (plane->width >= needed.width && plane->height >= needed.height) ||
+           TX_FAIL(error, TX_ERROR_FRAME,
+                   "the buffer's GstVideoMeta gives plane %d %dx%d tiles, but it needs %dx%d",
+                   index, plane->width, plane->height, needed.width, needed.height);
+  }
+  plane->pitch = (size_t)stride;
+  return (stride >= 0 && plane->pitch >= plane->row_bytes) ||
+         TX_FAIL(error, TX_ERROR_FRAME,
+                 "the buffer's GstVideoMeta gives plane %d a stride of %d, but a row has %zu bytes",
+                 index, stride, plane->row_bytes);
 }
 
 static gboolean apply_meta(TxFrameLayout *layout, const GstTexelFrameType *type,
@@ -47,13 +73,8 @@ static gboolean apply_meta(TxFrameLayout *layout, const GstTexelFrameType *type,
 
   for (int i = 0; i < layout->n_planes; i++) {
     TxPlaneLayout *plane = &layout->planes[i];
-    if (meta->stride[i] < 0 || (size_t)meta->stride[i] < plane->row_bytes)
-      return TX_FAIL(error, TX_ERROR_FRAME,
-                     "the buffer's GstVideoMeta gives plane %d a stride of %d, but a row has %zu "
-                     "bytes",
-                     i, meta->stride[i], plane->row_bytes);
-    plane->offset = meta->offset[i];
-    plane->pitch = (size_t)meta->stride[i];
+    if (!apply_stride(plane, &type->video, i, meta, error))
+      return FALSE;
     size_t span = tx_plane_layout_span(plane);
     if (plane->offset > layout->size || span > layout->size - plane->offset)
       return TX_FAIL(error, TX_ERROR_FRAME,

@@ -13,6 +13,9 @@ typedef struct GstTexelFrameType {
   TxFrameLayout layout;
   GstVideoFormat format; /* UNKNOWN, with a size of 0 by 0, unless it is raw video */
   int width, height;
+  GstVideoInfo video;      /* for raw video */
+  gboolean needs_host;     /* as in gst_texel_format_needs_host() */
+  gboolean needs_stand_in; /* to be sampled */
 } GstTexelFrameType;
 
 /* `type` is all zero or was set before. A failure leaves it as it was. */

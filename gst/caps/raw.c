@@ -25,7 +25,26 @@ GstCaps *gst_texel_raw_caps(void) {
   return gst_video_make_raw_caps((GstVideoFormat *)plain->data, plain->len);
 }
 
+TxPlaneLayout gst_texel_tiled_plane(const GstVideoInfo *info, guint index, size_t offset,
+                                    int stride) {
+  int usual = info->stride[index];
+  size_t end = index + 1 < GST_VIDEO_INFO_N_PLANES(info) ? info->offset[index + 1] : info->size;
+  size_t tile_bytes = (end - info->offset[index]) /
+                      ((size_t)GST_VIDEO_TILE_X_TILES(usual) * GST_VIDEO_TILE_Y_TILES(usual));
+  size_t row_bytes = tile_bytes * GST_VIDEO_TILE_X_TILES(stride);
+  return (TxPlaneLayout){offset, row_bytes, row_bytes, GST_VIDEO_TILE_X_TILES(stride),
+                         GST_VIDEO_TILE_Y_TILES(stride)};
+}
+
 static TxPlaneLayout raw_plane(const GstVideoInfo *info, guint index) {
+  enum {
+    N_COLORS = 256,
+    PALETTE_BYTES = 4 * N_COLORS
+  };
+  if (GST_VIDEO_FORMAT_INFO_IS_TILED(info->finfo))
+    return gst_texel_tiled_plane(info, index, info->offset[index], info->stride[index]);
+  if (GST_VIDEO_FORMAT_INFO_HAS_PALETTE(info->finfo) && index == 1)
+    return (TxPlaneLayout){info->offset[1], PALETTE_BYTES, PALETTE_BYTES, N_COLORS, 1};
   TxPlaneLayout plane = {.offset = info->offset[index], .pitch = (size_t)info->stride[index]};
   for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS(info); c++) {
     if (GST_VIDEO_INFO_COMP_PLANE(info, c) != index)
@@ -56,8 +75,8 @@ gboolean gst_texel_raw_layout_from_caps(TxFrameLayout *layout, const GstCaps *ca
   if (parsed ? info.size > TX_MAX_FRAME_BYTES : (guint64)width * height * 16 > TX_MAX_FRAME_BYTES)
     return TX_FAIL(error, TX_ERROR_FRAME,
                    "a frame of %dx%d in this format is past the limit of 2 GiB", width, height);
-  if (!parsed || !has_plain_rows(info.finfo))
-    return TX_FAIL(error, TX_ERROR_FRAME, "the caps describe no raw video with plain rows");
+  if (!parsed || GST_VIDEO_INFO_N_PLANES(&info) == 0)
+    return TX_FAIL(error, TX_ERROR_FRAME, "the caps describe no raw video with a known layout");
 
   *layout = (TxFrameLayout){.n_planes = (int)GST_VIDEO_INFO_N_PLANES(&info), .size = info.size};
   for (int i = 0; i < layout->n_planes; i++)

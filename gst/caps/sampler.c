@@ -6,6 +6,7 @@
 #include "gst/caps/color.h"
 #include "gst/caps/multiview.h"
 #include "gst/caps/video-format.h"
+#include "kernels/recode/recode.h"
 
 #define PAR "pixel-aspect-ratio"
 
@@ -29,13 +30,23 @@ static int conversion_cost(const GstVideoColorimetry *from, const GstVideoColori
              : tx_primaries_differ(a.primaries, b.primaries);
 }
 
+gboolean gst_texel_is_interlaced(const GstVideoInfo *video, GstBuffer *buffer) {
+  if (video->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
+    return buffer && GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+  return GST_VIDEO_INFO_IS_INTERLACED(video);
+}
+
 gboolean gst_texel_check_progressive(const GstVideoInfo *video, GstBuffer *buffer, GError **error) {
-  gboolean interlaced = GST_VIDEO_INFO_IS_INTERLACED(video) &&
-                        (buffer ? GST_BUFFER_FLAG_IS_SET(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED)
-                                : video->interlace_mode != GST_VIDEO_INTERLACE_MODE_MIXED);
-  return !interlaced ||
+  return !gst_texel_is_interlaced(video, buffer) ||
          TX_FAIL(error, TX_ERROR_FRAME,
-                 "Interlaced frames cannot be sampled; put deinterlace before this element");
+                 "Interlaced frames cannot be sampled; put texeldeinterlace before this element");
+}
+
+gboolean gst_texel_check_whole_frames(const GstVideoInfo *video, GError **error) {
+  return (video->interlace_mode != GST_VIDEO_INTERLACE_MODE_ALTERNATE &&
+          video->interlace_mode != GST_VIDEO_INTERLACE_MODE_FIELDS) ||
+         TX_FAIL(error, TX_ERROR_FRAME,
+                 "Separate fields cannot be sampled; put texeldeinterlace before this element");
 }
 
 typedef int (*CostFunc)(const char *candidate, const void *wanted);
@@ -65,14 +76,25 @@ static int change_cost(int from, int to, int per_loss, int per_gain) {
   return from > to ? (from - to) * per_loss : (to - from) * per_gain;
 }
 
+/* A preferred format comes before all that the rest can weigh, another transfer function too. */
+static int rank_cost(const GstVideoFormatInfo *in, const GstVideoFormatInfo *out) {
+  if (gst_texel_format_is_preferred(out))
+    return 0;
+  TxFormat format = gst_texel_describe_format(out);
+  return (gst_texel_format_is_preferred(in) ? 100000 : 1) + tx_needs_stand_in(&format) +
+         gst_texel_format_needs_host(out) * (GST_VIDEO_FORMAT_INFO_HAS_PALETTE(out) ? 3000 : 30);
+}
+
 /* Losing colour is worst, then alpha, depth and chroma resolution. Gains only cost bytes. */
 static int format_cost(const char *name, const void *wanted) {
   const GstVideoFormatInfo *in = wanted;
   const GstVideoFormatInfo *out = gst_video_format_get_info(gst_video_format_from_string(name));
   if (out->format == in->format)
     return 0;
-  return 1 + change_cost(in->n_components > 1, out->n_components > 1, 4000, 16) +
-         change_cost(in->n_components > 3, out->n_components > 3, 2000, 1) +
+  TxFormat from = gst_texel_describe_format(in), to = gst_texel_describe_format(out);
+  return 1 + rank_cost(in, out) +
+         change_cost(from.n_components > 1, to.n_components > 1, 4000, 16) +
+         change_cost(from.n_components > 3, to.n_components > 3, 2000, 1) +
          change_cost(in->depth[0], out->depth[0], 100, 4) +
          change_cost(out->w_sub[1] + out->h_sub[1], in->w_sub[1] + in->h_sub[1], 40, 2) +
          (GST_VIDEO_FORMAT_INFO_IS_RGB(in) != GST_VIDEO_FORMAT_INFO_IS_RGB(out)) * 6;

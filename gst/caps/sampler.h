@@ -24,6 +24,11 @@ TxShape gst_texel_sampler_caps_nearest_shape(GstCaps *choice, GstTexelWish wish)
  * sampling knows nothing of may still be open. */
 GstCaps *gst_texel_sampler_caps_fixate(const GstVideoInfo *in, GstCaps *choice, GstTexelWish wish);
 
-/* Fails for interlaced frames. With a NULL `buffer` it judges the caps alone, under which a mixed
- * stream passes. */
+/* With a NULL `buffer` it judges the caps alone, by which a mixed stream is not. */
+gboolean gst_texel_is_interlaced(const GstVideoInfo *video, GstBuffer *buffer);
+
+/* Fails, naming the remedy, where that is so. */
 gboolean gst_texel_check_progressive(const GstVideoInfo *video, GstBuffer *buffer, GError **error);
+
+/* The same for caps under which a frame's fields do not lie row by row in one buffer. */
+gboolean gst_texel_check_whole_frames(const GstVideoInfo *video, GError **error);

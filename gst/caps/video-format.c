@@ -2,62 +2,7 @@
 
 #include <string.h>
 
-/* By name, since not every GStreamer has them all. The usual ones come first, for peers that take
- * the first. */
-static const char *const format_names[] = {
-    "NV12",       "I420",       "YV12",      "NV21",      "RGBA",      "BGRA",      "ARGB",
-    "ABGR",       "RGBx",       "BGRx",      "xRGB",      "xBGR",      "RGB",       "BGR",
-    "RGBP",       "BGRP",       "GBR",       "GBRA",      "YUY2",      "UYVY",      "NV16",
-    "Y42B",       "Y444",       "AYUV",      "VUYA",      "P010_10LE", "P012_LE",   "P016_LE",
-    "I420_10LE",  "I420_12LE",  "I422_10LE", "I422_12LE", "Y444_10LE", "Y444_12LE", "Y444_16LE",
-    "RGB10A2_LE", "BGR10A2_LE", "GBR_10LE",  "GBR_12LE",  "GBR_16LE",  "GRAY8",     "GRAY10_LE16",
-    "GRAY16_LE",  "GRAY16_BE",
-};
-
-GstCaps *gst_texel_video_caps_new(void) {
-  GValue formats = G_VALUE_INIT;
-  gst_value_list_init(&formats, G_N_ELEMENTS(format_names));
-  for (size_t i = 0; i < G_N_ELEMENTS(format_names); i++) {
-    if (gst_video_format_from_string(format_names[i]) == GST_VIDEO_FORMAT_UNKNOWN)
-      continue;
-    GValue name = G_VALUE_INIT;
-    g_value_set_static_string(g_value_init(&name, G_TYPE_STRING), format_names[i]);
-    gst_value_list_append_and_take_value(&formats, &name);
-  }
-  GstCaps *caps = gst_caps_from_string(GST_VIDEO_CAPS_MAKE("I420"));
-  gst_structure_take_value(gst_caps_get_structure(caps, 0), "format", &formats);
-  return caps;
-}
-
-static TxFormat describe_format(const GstVideoFormatInfo *info) {
-  TxFormat format = {
-      .model = GST_VIDEO_FORMAT_INFO_IS_YUV(info)   ? TX_MODEL_YUV
-               : GST_VIDEO_FORMAT_INFO_IS_RGB(info) ? TX_MODEL_RGB
-                                                    : TX_MODEL_GRAY,
-      .n_components = info->n_components,
-      .word_bytes = info->depth[0] > 8 ? 2 : 1,
-      .sub_x = info->w_sub[1],
-      .sub_y = info->h_sub[1],
-      .big_endian = info->format == GST_VIDEO_FORMAT_GRAY16_BE,
-  };
-  for (int c = 0; c < format.n_components; c++)
-    format.components[c] = (TxComponent){info->plane[c], info->poffset[c], info->pixel_stride[c],
-                                         info->shift[c], info->depth[c]};
-  /* For P010 and its kin, GStreamer's table counts this offset in words. */
-  if (format.word_bytes == 2 && format.components[2].offset == 1)
-    format.components[2].offset = 2;
-  if (info->format == GST_VIDEO_FORMAT_RGB10A2_LE || info->format == GST_VIDEO_FORMAT_BGR10A2_LE) {
-    /* GStreamer's table leaves out their shifts. */
-    format.word_bytes = 4;
-    for (int c = 0; c < 4; c++)
-      format.components[c].shift = 10 * c;
-    if (info->format == GST_VIDEO_FORMAT_BGR10A2_LE) {
-      format.components[0].shift = 20;
-      format.components[2].shift = 0;
-    }
-  }
-  return format;
-}
+#include "kernels/recode/recode.h"
 
 /* GStreamer replaces all four members if it dislikes the matrix. */
 static void restore_colorimetry(GstVideoInfo *video, const char *name) {
@@ -99,8 +44,8 @@ TxShape gst_texel_video_shape(const GstVideoInfo *video) {
   return (TxShape){video->width, video->height, MAX(video->par_n, 1), MAX(video->par_d, 1)};
 }
 
-TxFrameInfo gst_texel_frame_info(const GstVideoInfo *video) {
-  TxFrameInfo frame = {describe_format(video->finfo), .width = video->width,
+TxFrameInfo gst_texel_stored_frame_info(const GstVideoInfo *video) {
+  TxFrameInfo frame = {gst_texel_describe_format(video->finfo), .width = video->width,
                        .height = video->height};
   TxColorimetry *color = &frame.color;
   if (!gst_video_color_matrix_get_Kr_Kb(video->colorimetry.matrix, &color->kr, &color->kb))
@@ -112,6 +57,16 @@ TxFrameInfo gst_texel_frame_info(const GstVideoInfo *video) {
   color->cosited_x = frame.format.sub_x && (site & GST_VIDEO_CHROMA_SITE_H_COSITED);
   color->cosited_y = frame.format.sub_y && (site & GST_VIDEO_CHROMA_SITE_V_COSITED);
   return frame;
+}
+
+TxFrameInfo gst_texel_frame_info(const GstVideoInfo *video) {
+  TxFrameInfo stored = gst_texel_stored_frame_info(video);
+  return tx_stand_in(&stored, TX_SIDE_INPUT);
+}
+
+TxFrameInfo gst_texel_output_frame_info(const GstVideoInfo *video) {
+  TxFrameInfo stored = gst_texel_stored_frame_info(video);
+  return tx_stand_in(&stored, TX_SIDE_OUTPUT);
 }
 
 gboolean gst_texel_same_encoding_and_siting(const TxFrameInfo *a, const TxFrameInfo *b) {

@@ -15,6 +15,7 @@ struct _GstTexelBufferPool {
   GAsyncQueue *recycler; /* while active */
   gsize buffer_size;     /* the layout's size includes any padding that was asked for after this */
   gboolean adds_video_meta;
+  gboolean has_own_layout; /* and no caps */
 };
 
 G_DEFINE_TYPE(GstTexelBufferPool, gst_texel_buffer_pool, GST_TYPE_BUFFER_POOL)
@@ -32,7 +33,7 @@ static gboolean pool_set_config(GstBufferPool *pool, GstStructure *config) {
   guint size, min_buffers, max_buffers;
   g_autoptr(GError) error = NULL;
   if (!gst_buffer_pool_config_get_params(config, &caps, &size, &min_buffers, &max_buffers) ||
-      !caps || !gst_texel_frame_type_set(&self->type, caps, &error)) {
+      !(self->has_own_layout || (caps && gst_texel_frame_type_set(&self->type, caps, &error)))) {
     GST_WARNING_OBJECT(self, "unusable configuration: %s", error ? error->message : "no caps");
     return FALSE;
   }
@@ -50,14 +51,9 @@ static gboolean pool_set_config(GstBufferPool *pool, GstStructure *config) {
 }
 
 static void add_video_meta(GstBuffer *buffer, const GstTexelFrameType *type) {
-  gsize offsets[GST_VIDEO_MAX_PLANES] = {0};
-  gint strides[GST_VIDEO_MAX_PLANES] = {0};
-  for (int i = 0; i < type->layout.n_planes; i++) {
-    offsets[i] = type->layout.planes[i].offset;
-    strides[i] = (gint)type->layout.planes[i].pitch;
-  }
+  GstVideoInfo video = type->video;
   gst_buffer_add_video_meta_full(buffer, GST_VIDEO_FRAME_FLAG_NONE, type->format, type->width,
-                                 type->height, type->layout.n_planes, offsets, strides);
+                                 type->height, type->layout.n_planes, video.offset, video.stride);
 }
 
 static GstFlowReturn pool_alloc_buffer(GstBufferPool *pool, GstBuffer **buffer,
@@ -102,14 +98,24 @@ static void gst_texel_buffer_pool_class_init(GstTexelBufferPoolClass *klass) {
 
 static void gst_texel_buffer_pool_init(GstTexelBufferPool *self) {}
 
-GstBufferPool *gst_texel_buffer_pool_new(GstTexelAllocator *allocator, GstCaps *caps) {
+/* By caps, or else by a layout. */
+static GstBufferPool *new_pool(GstTexelAllocator *allocator, GstCaps *caps,
+                               const TxFrameLayout *layout) {
   GstBufferPool *pool = gst_object_ref_sink(g_object_new(gst_texel_buffer_pool_get_type(), NULL));
-  GST_TEXEL_BUFFER_POOL(pool)->allocator = gst_object_ref(allocator);
+  GstTexelBufferPool *self = GST_TEXEL_BUFFER_POOL(pool);
+  self->allocator = gst_object_ref(allocator);
+  self->has_own_layout = layout != NULL;
+  if (layout)
+    self->type.layout = *layout;
   GstStructure *config = gst_buffer_pool_get_config(pool);
   gst_buffer_pool_config_set_params(config, caps, 0, GST_TEXEL_POOL_MIN_BUFFERS, 0);
   if (!gst_buffer_pool_set_config(pool, config))
     gst_clear_object(&pool);
   return pool;
+}
+
+GstBufferPool *gst_texel_buffer_pool_new(GstTexelAllocator *allocator, GstCaps *caps) {
+  return new_pool(allocator, caps, NULL);
 }
 
 GstBuffer *gst_texel_pool_acquire(GstBufferPool *pool, GError **error) {
@@ -133,6 +139,18 @@ GstBuffer *gst_texel_spare_pool_acquire(GstTexelSparePool *spares, GstTexelAlloc
     gst_texel_spare_pool_clear(spares);
     spares->caps = gst_caps_ref(caps);
     spares->pool = gst_texel_buffer_pool_new(allocator, caps);
+  }
+  return gst_texel_pool_acquire(spares->pool, error);
+}
+
+GstBuffer *gst_texel_spare_pool_acquire_planes(GstTexelSparePool *spares,
+                                               GstTexelAllocator *allocator,
+                                               const TxFrameLayout *layout, GError **error) {
+  const GstTexelBufferPool *pool = (GstTexelBufferPool *)spares->pool;
+  if (!pool || pool->allocator != allocator || !tx_frame_layout_equal(&pool->type.layout, layout) ||
+      pool->type.layout.planes[0].width != layout->planes[0].width) {
+    gst_texel_spare_pool_clear(spares);
+    spares->pool = new_pool(allocator, NULL, layout);
   }
   return gst_texel_pool_acquire(spares->pool, error);
 }

@@ -27,4 +27,10 @@ typedef struct GstTexelSparePool {
  * allocator. NULL on failure. */
 GstBuffer *gst_texel_spare_pool_acquire(GstTexelSparePool *spares, GstTexelAllocator *allocator,
                                         GstCaps *caps, GError **error);
+
+/* The same for planes that no caps describe. Makes a new pool for another layout or allocator. */
+GstBuffer *gst_texel_spare_pool_acquire_planes(GstTexelSparePool *spares,
+                                               GstTexelAllocator *allocator,
+                                               const TxFrameLayout *layout, GError **error);
+
 void gst_texel_spare_pool_clear(GstTexelSparePool *spares);

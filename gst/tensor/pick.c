@@ -52,9 +52,10 @@ gboolean gst_texel_pick_open(GstTexelPick *pick, GstTexelSource *source,
   if (pick->regions->len == 0)
     return TRUE;
   pick->is_open = gst_texel_input_read(&source->input, holder, stream, buffer, &pick->frame, error);
+  gboolean ok = pick->is_open && gst_texel_input_unpack(&source->input, &pick->frame, FALSE, error);
   if (pick->is_open && !pick->frame.owns_buffer)
     pick->buffer = gst_buffer_ref(buffer);
-  return pick->is_open;
+  return ok;
 }
 
 static gboolean may_be_scarce(GstBuffer *buffer) {

@@ -153,7 +153,7 @@ static gboolean read_matrix(GstTexelLiveView *live, GstCustomMeta *meta, TxNumbe
 
 const GstTexelView *gst_texel_live_view_update(GstTexelLiveView *live, GstBuffer *buffer, int width,
                                                int height, GError **error) {
-  if (!gst_texel_check_progressive(&live->in, buffer, error))
+  if (!live->takes_fields && !gst_texel_check_progressive(&live->in, buffer, error))
     return NULL;
   GstCustomMeta *transform = live->has_matrix ? gst_texel_buffer_get_transform_meta(buffer) : NULL;
   const TxFrameInfo *last_frame = &live->view.params.in;

@@ -17,7 +17,8 @@
 typedef struct GstTexelLiveView {
   GstObject *owner;
   GstTexelStore *store;
-  gboolean has_matrix; /* as a property, for which a buffer may bring its own */
+  gboolean has_matrix;   /* as a property, for which a buffer may bring its own */
+  gboolean takes_fields; /* unless the owner sets this, an interlaced buffer is an error */
 
   /* What the next view is made from. */
   GstTexelSettings *settings; /* as large as the store's, so with any fields of the owner's own */

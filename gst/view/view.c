@@ -197,7 +197,7 @@ gboolean gst_texel_view_init(GstTexelView *view, const GstTexelViewRequest *requ
       .in = *request->in,
       .out = *out,
       .corrected = gst_texel_view_corrected_shape(request),
-      .params = {.in = gst_texel_frame_info(request->in), .out = gst_texel_frame_info(out)},
+      .params = {.in = gst_texel_frame_info(request->in), .out = gst_texel_output_frame_info(out)},
   };
   if (request->frame_width > 0) {
     view->params.in.width = request->frame_width;
@@ -216,8 +216,10 @@ gboolean gst_texel_view_init(GstTexelView *view, const GstTexelViewRequest *requ
   view->same_places = keeps_places(view);
   bool flattens =
       view->params.alpha_mode == TX_ALPHA_FLATTEN && view->params.in.format.n_components > TX_ALPHA;
-  view->same_colors = !view->color && !flattens &&
-                      gst_texel_same_encoding_and_siting(&view->params.in, &view->params.out);
+  TxFrameInfo stored_in = gst_texel_stored_frame_info(request->in);
+  TxFrameInfo stored_out = gst_texel_stored_frame_info(out);
+  view->same_colors =
+      !view->color && !flattens && gst_texel_same_encoding_and_siting(&stored_in, &stored_out);
   return TRUE;
 }
 

@@ -10,9 +10,10 @@ typedef struct Coding {
 
 static Coding coding_of(const TxFrameInfo *frame, int component) {
   int codes = 1 << tx_component_depth(&frame->format, component);
+  int one = 1 << frame->format.fraction_bits;
   bool chroma = frame->format.model != TX_MODEL_RGB && (component == 1 || component == 2);
   if (frame->color.full_range || component == TX_ALPHA)
-    return (Coding){codes - 1, chroma ? 0.5 * codes : 0};
+    return (Coding){codes - one, chroma ? 0.5 * codes : 0};
   double unit = codes / 256.0;
   return chroma ? (Coding){224 * unit, 128 * unit} : (Coding){219 * unit, 16 * unit};
 }

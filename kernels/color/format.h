@@ -9,7 +9,7 @@ typedef enum TxColorModel {
   TX_MODEL_RGB,
 } TxColorModel;
 
-/* Sample x of a component is the `depth` bits from bit `shift` of the little-endian word at byte
+/* Sample x of a component is the `depth` bits from bit `shift` of the word at byte
  * offset + x * step of its row. */
 typedef struct TxComponent {
   int plane;
@@ -23,9 +23,12 @@ typedef struct TxFormat {
   TxColorModel model;
   int n_components;          /* 1, 3, or 4 with alpha */
   TxComponent components[4]; /* Y, U, V, A or R, G, B, A */
-  int word_bytes;            /* 1, 2, or 4 for 10:10:10:2 */
-  int sub_x, sub_y;          /* 1 where U and V are subsampled by 2, else 0 */
-  int big_endian;            /* 1 for 16-bit gray with its high byte first */
+  int word_bytes;            /* 1, 2 or 4 */
+  int sub_x, sub_y;          /* U and V are subsampled by 2^sub, up to 4 */
+  int big_endian;            /* 1 if a word's high byte comes first */
+  int in_triples;            /* 1 if offsets and steps count fields, three to a word, as in v210 */
+  int fraction_bits;         /* of each depth: the low bits that are a fraction of a code */
+  uint32_t filler;           /* unused bits of a word that are written as ones */
 } TxFormat;
 
 #define TX_ALPHA 3 /* as a component */

@@ -9,6 +9,7 @@ kernel_sources += files(
   'cpu/tiling.c',
   'plan/alpha.c',
   'plan/bins.c',
+  'plan/field.c',
   'plan/format-planes.c',
   'plan/item.c',
   'plan/map.c',

@@ -6,6 +6,12 @@
 #include "kernels/sample/settings.h"
 #include "kernels/warp/warp.h"
 
+typedef enum TxField {
+  TX_WHOLE_FRAME,
+  TX_TOP_FIELD,
+  TX_BOTTOM_FIELD,
+} TxField;
+
 typedef struct TxSampleParams {
   /* `out` has the format and the colours of the job's output, and the size of this item in it. */
   TxFrameInfo in, out;
@@ -28,4 +34,7 @@ typedef struct TxSampleParams {
    * subsampled. All of the item must lie within the output. */
   int x, y;
   const TxColorPlan *color; /* NULL for no stages */
+  /* Only this field of the output is made, from the same field of the input. All the above still
+   * describes whole frames. plan/field.h has the terms. */
+  TxField field;
 } TxSampleParams;

@@ -61,6 +61,8 @@ foreach name, dependency : {'cpu': bench_dep, 'gpu': gpu_bench_dep}
   if not is_disabler(dependency)
     benchmarks += executable('color-' + name, 'color' / name + '.c', dependencies: dependency,
       build_by_default: false)
+    benchmarks += executable('formats-' + name, 'formats' / name + '.c', 'formats/case.c',
+      dependencies: [dependency, plugin_dep], build_by_default: false)
   endif
 endforeach
 

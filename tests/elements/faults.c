@@ -23,6 +23,10 @@ static const Scenario scenarios[] = {
     {"host-in-between", WARP " ! " WARP " backend=cpu ! " WARP},
     {"colors", "texelsample ! video/x-raw,colorimetry=bt2100-hlg ! texeltensor width=6 height=4"},
     {"dither", "texelsample ! video/x-raw,format=RGB ! texeldither ! texeldither method=atkinson"},
+    {"stand-ins", "texelsample ! video/x-raw,format=v210 ! " WARP
+                  " ! video/x-raw,format=UYVP ! " WARP " ! video/x-raw,format=r210 ! texeltensor"},
+    {"fields", "capssetter caps=video/x-raw,interlace-mode=interleaved ! texelsample ! "
+               "video/x-raw,format=v210,height=12,colorimetry=bt2100-hlg"},
     {"tensor", "texeltensor width=6 height=4 batch-size=2"},
     {"tensor-of-two",
      "tee name=t ! queue ! " WARP " backend=cpu ! both. t. ! queue ! texeltensor name=both"},

@@ -153,19 +153,6 @@ static void test_false_labels(const void *data) {
   tx_test_harness_assert_refused(log->harness, tx_sampling_noise(log), "logarithmic transfer");
 }
 
-static void test_interlaced(const void *data) {
-  g_autoptr(TxSampling) always =
-      tx_sampling_new("texelsample", SMALL "format=I420,interlace-mode=interleaved", "");
-  tx_test_harness_assert_refused(always->harness, tx_sampling_noise(always), "deinterlace");
-
-  g_autoptr(TxSampling) mixed =
-      tx_sampling_new("texelsample pan-y=1", SMALL "format=I420,interlace-mode=mixed", "");
-  tx_sampling_assert(mixed, NULL, TX_PARAMS(1, 0, 0, 0, 1, -1));
-  GstBuffer *interlaced = tx_sampling_noise(mixed);
-  GST_BUFFER_FLAG_SET(interlaced, GST_VIDEO_BUFFER_FLAG_INTERLACED);
-  tx_test_harness_assert_refused(mixed->harness, interlaced, "deinterlace");
-}
-
 static void test_limits(const void *data) {
   g_autoptr(TxSampling) s =
       tx_sampling_new("texelsample", "format=GRAY8,width=1,height=1", "width=32767,height=2");
@@ -243,7 +230,6 @@ int main(int argc, char **argv) {
   tx_test_add_element_case("/texelsample/caps/multiview", TX_TEST_ON_ALL, test_multiview, NULL);
   tx_test_add_element_case("/texelsample/caps/false-labels", TX_TEST_ON_CPU, test_false_labels,
                            NULL);
-  tx_test_add_element_case("/texelsample/caps/interlaced", TX_TEST_ON_ALL, test_interlaced, NULL);
   tx_test_add_element_case("/texelsample/caps/limits", TX_TEST_ON_ALL, test_limits, NULL);
   tx_test_add_element_case("/texelsample/caps/renegotiation", TX_TEST_ON_ALL, test_renegotiation,
                            NULL);

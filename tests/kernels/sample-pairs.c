@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernels/geometry/geometry.h"
+#include "kernels/sample/plan/field.h"
 #include "tests/support/chance.h"
 #include "tests/support/formats.h"
 #include "tests/support/guarded-frame.h"
@@ -16,7 +17,7 @@ typedef struct Suite {
   const char *name;
   int rounds; /* over the common pairs; 0: once over all pairs */
   int reduction;
-  bool flips, turns, stores_by_definition;
+  bool flips, turns, by_field, stores_by_definition;
 } Suite;
 
 static TxFrameInfo choose_frame(GRand *random, const char *format, int width, int height) {
@@ -60,6 +61,8 @@ static TxSampleParams choose_params(GRand *random, const Suite *suite, const cha
     f = tx_matrix_compose(
         f, (TxMatrix){{1, 0, 0, 0, 1, 0, g_rand_double_range(random, -6e-4, 6e-4), 4e-4, 1}});
   memcpy(params.matrix, f.m, sizeof f.m);
+  if (suite->by_field && tx_keeps_fields(&params) && tx_samples_by_field(&params))
+    params.field = one_in(random, 3) ? TX_TOP_FIELD : TX_BOTTOM_FIELD;
   return params;
 }
 
@@ -107,6 +110,8 @@ int main(int argc, char **argv) {
       {"all", .reduction = 1},
       {"common", .rounds = 6, .reduction = 1},
       {"flipped", .rounds = 6, .reduction = 1, .flips = true},
+      {"fields/plain", .rounds = 6, .reduction = 1, .by_field = true},
+      {"fields/halved", .rounds = 2, .reduction = 2, .by_field = true},
       {"halved", .rounds = 2, .reduction = 2},
       {"turned", .rounds = 4, .reduction = 1, .turns = true},
       {"by-definition/plain", .rounds = 1, .reduction = 1, .stores_by_definition = true},

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "kernels/geometry/geometry.h"
+#include "kernels/sample/plan/field.h"
 #include "tests/support/chance.h"
 #include "tests/support/colors.h"
 #include "tests/support/formats.h"
@@ -55,6 +56,12 @@ static void broad_sizes(GRand *random, TxSampleParams *params) {
   params->out.height = g_rand_int_range(random, 9, 20);
   params->in.width = (int)(params->out.width * PICK(random, ratios));
   params->in.height = params->out.height * g_rand_int_range(random, 1, 3);
+}
+
+/* As in a conversion. Widths suit the vectors of its kernels, and heights are of every kind. */
+static void equal_sizes(GRand *random, TxSampleParams *params) {
+  params->in.width = params->out.width = 16 * g_rand_int_range(random, 1, 12);
+  params->in.height = params->out.height = 2 * g_rand_int_range(random, 2, 24) + one_in(random, 5);
 }
 
 /* Cheap enough to reach the middle of the picture under a warp, whose reduction varies. */
@@ -165,6 +172,13 @@ static TxMatrix mostly_plain(GRand *random, TxShape picture, TxShape output) {
   return (g_rand_boolean(random) ? resize : ordinary)(random, picture, output);
 }
 
+/* Under this, a job takes one field where it can. */
+static TxMatrix interlaced(GRand *random, TxShape picture, TxShape output) {
+  TxGeometry geometry = one_in(random, 4) ? random_view(random, output) : (TxGeometry){.zoom = 1};
+  geometry.direction = one_in(random, 4) ? TX_DIRECTION_FLIP_X : 0;
+  return tx_geometry_matrix(&geometry, picture, one_in(random, 4) ? picture : output);
+}
+
 static TxMatrix far_away(GRand *random, TxShape picture, TxShape output) {
   double distance = exp2(g_rand_double_range(random, 8, 21));
   return tx_matrix_compose(tx_matrix_shift(g_rand_double_range(random, -distance, distance),
@@ -256,6 +270,9 @@ static TxSampleParams choose_params(GRand *random, const Suite *suite, const cha
   }
   TxMatrix f = suite->choose_matrix(random, picture, output);
   memcpy(params.matrix, f.m, sizeof f.m);
+  if (suite->choose_matrix == interlaced && tx_keeps_fields(&params) &&
+      tx_samples_by_field(&params))
+    params.field = g_rand_boolean(random) ? TX_TOP_FIELD : TX_BOTTOM_FIELD;
   return params;
 }
 
@@ -366,7 +383,8 @@ static void test_staged_suite(const TxBackend *backend, const void *data) {
 }
 
 static void test_alpha_suite(const TxBackend *backend, const void *data) {
-  static const char *const with_alpha[] = {"RGBA", "ARGB", "AYUV", "GBRA", "BGR10A2_LE"};
+  static const char *const with_alpha[] = {"RGBA",       "ARGB", "AYUV",      "GBRA",
+                                           "BGR10A2_LE", "A420", "A422_10LE", "AV12"};
   const Suite *suite = data;
   g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(suite->name) + 2);
   for (int i = 0; i < tx_div_up(suite->n_jobs * n_rounds(), 8); i++) {
@@ -470,6 +488,9 @@ int main(int argc, char **argv) {
       {"tiled/rotation", 60, tiled_sizes, rotation, TX_WARP_NONE},
       {"tiled/perspective", 40, tiled_sizes, perspective, TX_WARP_NONE},
       {"tiled/periodic", 50, periodic_sizes, far_away, TX_WARP_NONE},
+      {"fields/small", 200, small_sizes, interlaced, TX_WARP_NONE},
+      {"fields/equal", 200, equal_sizes, interlaced, TX_WARP_NONE},
+      {"fields/tiled", 30, tiled_sizes, interlaced, TX_WARP_NONE},
       {"broad/resize", 60, broad_sizes, resize, TX_WARP_NONE},
       {"broad/any", 40, broad_sizes, ordinary, TX_WARP_NONE},
       {"antialiased/perspective", 20, antialiased_sizes, perspective, TX_WARP_NONE},

@@ -7,23 +7,25 @@
 #define PLANE(plane, depth) {plane, 0, WORD(depth), 0, depth}
 #define BYTE(offset, step) {0, offset, step, 0, 8}
 
-#define GRAY(depth, big_endian) {TX_MODEL_GRAY, 1, {PLANE(0, depth)}, WORD(depth), 0, 0, big_endian}
-#define PLANAR(model, a, b, c, depth, sub_x, sub_y) \
-  {model, 3, {PLANE(a, depth), PLANE(b, depth), PLANE(c, depth)}, WORD(depth), sub_x, sub_y, 0}
+#define GRAY(depth, order) {TX_MODEL_GRAY, 1, {PLANE(0, depth)}, WORD(depth), .big_endian = (order)}
+#define PLANAR(model, a, b, c, depth, across, down) \
+  {model, 3, {PLANE(a, depth), PLANE(b, depth), PLANE(c, depth)}, WORD(depth), across, .sub_y = (down)}
 #define PLANAR_YUV(depth, sub_x, sub_y) PLANAR(TX_MODEL_YUV, 0, 1, 2, depth, sub_x, sub_y)
 #define PLANAR_RGB(r, g, b, depth) PLANAR(TX_MODEL_RGB, r, g, b, depth, 0, 0)
-#define NV(u, v, sub_y) {TX_MODEL_YUV, 3, {PLANE(0, 8), {1, u, 2, 0, 8}, {1, v, 2, 0, 8}}, 1, 1, sub_y, 0}
+#define WITH_ALPHA(model, a, b, c, depth, across, down) \
+  {model, 4, {PLANE(a, depth), PLANE(b, depth), PLANE(c, depth), PLANE(3, depth)}, WORD(depth), across, .sub_y = (down)}
+#define NV(u, v, down) {TX_MODEL_YUV, 3, {PLANE(0, 8), {1, u, 2, 0, 8}, {1, v, 2, 0, 8}}, 1, 1, .sub_y = (down)}
 #define P0(depth) \
   {TX_MODEL_YUV, 3, \
    {{0, 0, 2, 16 - (depth), depth}, {1, 0, 4, 16 - (depth), depth}, {1, 2, 4, 16 - (depth), depth}}, \
-   2, 1, 1, 0}
-#define PACKED_422(y, u, v) {TX_MODEL_YUV, 3, {BYTE(y, 2), BYTE(u, 4), BYTE(v, 4)}, 1, 1, 0, 0}
+   2, 1, .sub_y = 1}
+#define PACKED_422(y, u, v) {TX_MODEL_YUV, 3, {BYTE(y, 2), BYTE(u, 4), BYTE(v, 4)}, 1, .sub_x = 1}
 #define PACKED_RGB(r, g, b, step) \
-  {TX_MODEL_RGB, 3, {BYTE(r, step), BYTE(g, step), BYTE(b, step)}, 1, 0, 0, 0}
+  {TX_MODEL_RGB, 3, {BYTE(r, step), BYTE(g, step), BYTE(b, step)}, .word_bytes = 1}
 #define PACKED_ALPHA(model, a, b, c, alpha) \
-  {model, 4, {BYTE(a, 4), BYTE(b, 4), BYTE(c, 4), BYTE(alpha, 4)}, 1, 0, 0, 0}
-#define PACKED_10(r, b) \
-  {TX_MODEL_RGB, 4, {{0, 0, 4, r, 10}, {0, 0, 4, 10, 10}, {0, 0, 4, b, 10}, {0, 0, 4, 30, 2}}, 4, 0, 0, 0}
+  {model, 4, {BYTE(a, 4), BYTE(b, 4), BYTE(c, 4), BYTE(alpha, 4)}, .word_bytes = 1}
+#define PACKED_10(model, a, b, c) \
+  {model, 4, {{0, 0, 4, a, 10}, {0, 0, 4, b, 10}, {0, 0, 4, c, 10}, {0, 0, 4, 30, 2}}, .word_bytes = 4}
 // clang-format on
 
 const TxNamedFormat tx_test_formats[] = {
@@ -62,31 +64,52 @@ const TxNamedFormat tx_test_formats[] = {
     {"xBGR", PACKED_RGB(3, 2, 1, 4)},
     {"RGB", PACKED_RGB(0, 1, 2, 3)},
     {"BGR", PACKED_RGB(2, 1, 0, 3)},
-    {"RGB10A2_LE", PACKED_10(0, 20)},
-    {"BGR10A2_LE", PACKED_10(20, 0)},
+    {"RGB10A2_LE", PACKED_10(TX_MODEL_RGB, 0, 10, 20)},
+    {"BGR10A2_LE", PACKED_10(TX_MODEL_RGB, 20, 10, 0)},
     {"RGBP", PLANAR_RGB(0, 1, 2, 8)},
     {"BGRP", PLANAR_RGB(2, 1, 0, 8)},
     {"GBR", PLANAR_RGB(2, 0, 1, 8)},
     {"GBR_10LE", PLANAR_RGB(2, 0, 1, 10)},
     {"GBR_12LE", PLANAR_RGB(2, 0, 1, 12)},
     {"GBR_16LE", PLANAR_RGB(2, 0, 1, 16)},
-    {"GBRA", {TX_MODEL_RGB, 4, {PLANE(2, 8), PLANE(0, 8), PLANE(1, 8), PLANE(3, 8)}, 1, 0, 0, 0}},
+    {"GBRA", WITH_ALPHA(TX_MODEL_RGB, 2, 0, 1, 8, 0, 0)},
+    {"GBRA_12LE", WITH_ALPHA(TX_MODEL_RGB, 2, 0, 1, 12, 0, 0)},
+    {"A420", WITH_ALPHA(TX_MODEL_YUV, 0, 1, 2, 8, 1, 1)},
+    {"A420_10LE", WITH_ALPHA(TX_MODEL_YUV, 0, 1, 2, 10, 1, 1)},
+    {"A422_10LE", WITH_ALPHA(TX_MODEL_YUV, 0, 1, 2, 10, 1, 0)},
+    {"A444_16LE", WITH_ALPHA(TX_MODEL_YUV, 0, 1, 2, 16, 0, 0)},
+    {"AV12",
+     {TX_MODEL_YUV,
+      4,
+      {PLANE(0, 8), {1, 0, 2, 0, 8}, {1, 1, 2, 0, 8}, PLANE(2, 8)},
+      1,
+      1,
+      .sub_y = 1}},
+    {"NV61", NV(1, 0, 0)},
+    {"YVYU", PACKED_422(0, 3, 1)},
+    {"VYUY", PACKED_422(1, 2, 0)},
+    {"IYU2", {TX_MODEL_YUV, 3, {BYTE(1, 3), BYTE(0, 3), BYTE(2, 3)}, .word_bytes = 1}},
+    {"Y410", PACKED_10(TX_MODEL_YUV, 10, 0, 20)},
+    {"planes of RGB16",
+     {TX_MODEL_RGB, 3, {{0, 0, 2, 0, 5}, {1, 0, 2, 0, 6}, {2, 0, 2, 0, 5}}, .word_bytes = 2}},
 };
 
 const int tx_test_n_formats = G_N_ELEMENTS(tx_test_formats);
 
-TxFrameInfo tx_test_frame_info(const char *format, int width, int height) {
-  for (int i = 0; i < tx_test_n_formats; i++) {
-    const TxNamedFormat *named = &tx_test_formats[i];
-    if (!g_str_equal(named->name, format))
-      continue;
-    TxColorimetry color = {.kr = 0.2126,
-                           .kb = 0.0722,
-                           .full_range = named->format.model != TX_MODEL_YUV,
-                           .cosited_x = true};
-    return (TxFrameInfo){named->format, color, width, height};
-  }
-  g_error("unknown format %s", format);
+const TxFormat *tx_test_find_format(const char *name) {
+  for (int i = 0; i < tx_test_n_formats; i++)
+    if (g_str_equal(tx_test_formats[i].name, name))
+      return &tx_test_formats[i].format;
+  return NULL;
+}
+
+TxFrameInfo tx_test_frame_info(const char *name, int width, int height) {
+  const TxFormat *format = tx_test_find_format(name);
+  if (!format)
+    g_error("unknown format %s", name);
+  TxColorimetry color = {
+      .kr = 0.2126, .kb = 0.0722, .full_range = format->model != TX_MODEL_YUV, .cosited_x = true};
+  return (TxFrameInfo){*format, color, width, height};
 }
 
 int tx_test_span_x(const TxFormat *format, int component) {

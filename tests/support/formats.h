@@ -1,4 +1,5 @@
-/* Every pixel format that the plugin takes, by GStreamer's name but without GStreamer. */
+/* Pixel formats of every kind that the sampler reads and writes itself, by GStreamer's name but
+ * without GStreamer. */
 #pragma once
 
 #include "kernels/color/format.h"
@@ -11,11 +12,14 @@ typedef struct TxNamedFormat {
 extern const TxNamedFormat tx_test_formats[];
 extern const int tx_test_n_formats;
 
+/* NULL if it is not among them. */
+const TxFormat *tx_test_find_format(const char *name);
+
 /* A frame of that format: BT.709 with chroma sited as in MPEG-2, in limited range for YUV and in
  * full range for RGB and gray. Aborts on an unknown name. */
-TxFrameInfo tx_test_frame_info(const char *format, int width, int height);
+TxFrameInfo tx_test_frame_info(const char *name, int width, int height);
 
-/* How many of a frame's pixels one sample of a component spans: 1 or 2. */
+/* How many of a frame's pixels one sample of a component spans: 1, 2 or 4. */
 int tx_test_span_x(const TxFormat *format, int component);
 int tx_test_span_y(const TxFormat *format, int component);
 

@@ -1,6 +1,7 @@
 #include "tests/support/guarded-frame.h"
 
 #include "kernels/sample/math/staged.h"
+#include "kernels/sample/plan/field.h"
 #include "tests/support/colors.h"
 #include "tests/support/formats.h"
 #include "tests/support/reference/sample.h"
@@ -60,6 +61,22 @@ static void sample_by_definition(const TxSampleJob *job) {
   }
 }
 
+static void bind(TxSampleJob *job, TxField field, const TxPlane *in, const TxPlane *out) {
+  TxPlane in_rows[TX_MAX_PLANES], out_rows[TX_MAX_PLANES];
+  tx_field_planes(in, field, in_rows);
+  tx_field_planes(out, field, out_rows);
+  tx_sample_bind(job, field ? in_rows : in, field ? out_rows : out);
+}
+
+/* Zeroes the field that a job must leave alone, as it is in the expected frame. */
+static void clear_other_field(TxGuardedFrame *frame, TxField field) {
+  for (int p = 0; field && p < frame->n_planes; p++) {
+    for (int y = field == TX_TOP_FIELD; y < frame->host[p].height; y += 2)
+      memset(tx_plane_row(frame->host[p], y), 0, frame->planes[p]->row_bytes);
+    tx_guarded_plane_put(frame->planes[p]);
+  }
+}
+
 static void assert_same_as_defined(const TxSampleParams *params, const TxGuardedFrame *in,
                                    const TxGuardedPlane *table, const TxGuardedFrame *out) {
   TxPlane expected[TX_MAX_PLANES] = {0};
@@ -69,7 +86,7 @@ static void assert_same_as_defined(const TxSampleParams *params, const TxGuarded
   }
   TxSampleJob job;
   g_assert_true(tx_sample_prepare(&job, params, NULL));
-  tx_sample_bind(&job, in->host, expected);
+  bind(&job, params->field, in->host, expected);
   if (table)
     tx_sample_bind_table(&job, table->host);
   sample_by_definition(&job);
@@ -135,7 +152,8 @@ TxGuardedFrame *tx_test_sample_warped(const TxBackend *backend, GRand *random,
       job.item.method <= TX_METHOD_WEIGHTED || job.item.keeps_channels || job.item.keeps_packing;
   for (int p = 0; stores_by_definition && !keeps_format && p < job.output.n_stores; p++)
     job.output.stores[p].packing = TX_PACKING_BY_DEFINITION;
-  tx_sample_bind(&job, in->device, out->device);
+  clear_other_field(out, params->field);
+  bind(&job, params->field, in->device, out->device);
   if (table)
     tx_sample_bind_table(&job, table->device);
   g_auto(TxTestTables) stage_tables = tx_test_bind_stages(backend, params->color, &job.item);

@@ -32,6 +32,7 @@ element_support_lib = static_library('texel-element-support',
   'gst/random-line.c',
   'gst/sampling.c',
   'gst/tensors.c',
+  'gst/unpacked.c',
   dependencies: [support_dep, plugin_dep, gst_check_dep, controller_dep])
 sanitizer_sources = get_option('b_sanitize') == 'thread' ? files('gst/thread-sanitizer.c') : []
 element_support_dep = declare_dependency(link_with: element_support_lib, sources: sanitizer_sources,

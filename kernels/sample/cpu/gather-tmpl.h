@@ -86,7 +86,10 @@ static void weigh_down(const TxSampleItem *item, const ColumnRun *run, GatheredT
     float shares[GATHERED_COLUMNS];
     for (int i = 0; i < n; i++)
       shares[i] = row->weight;
-    if (item->alpha.source >= 0)
+    if (item->alpha.source >= 0 && source->x.sub)
+      for (int i = 0; i < n; i++)
+        shares[i] *= tx_chroma_opacity(alpha, source, run->first + i, row->index);
+    else if (item->alpha.source >= 0)
       weigh_by_alpha(item, tx_source_pixel(alpha->layout, alpha, run->first, row->index), shares,
                      n);
     add_weighted_taps(source->layout, source->mask,

@@ -63,10 +63,15 @@ static void weigh_column(const TxSampleItem *item, const WeightedTaps *taps, int
     _Alignas(32) float shares[TX_SPAN];
     memcpy(shares, weights->of[y], sizeof shares);
     fetch_taps(source, &taps->own, x, y, 1, pixels);
-    if (taps->alpha && taps->alpha != source)
-      fetch_taps(taps->alpha, &taps->of_alpha, x, y, 1, alphas);
-    if (taps->alpha)
+    if (taps->alpha && source->x.sub) {
+      for (int i = 0; i < TX_SPAN; i++)
+        shares[i] *= tx_chroma_opacity(taps->alpha, source, (int)(taps->own.x[i] >> 8) + x,
+                                       (int)(taps->own.y[i] >> 8) + y);
+    } else if (taps->alpha) {
+      if (taps->alpha != source)
+        fetch_taps(taps->alpha, &taps->of_alpha, x, y, 1, alphas);
       weigh_by_alpha(item, taps->alpha == source ? pixels : alphas, shares, TX_SPAN);
+    }
     add_weighted_taps(padded, source->mask, pixels, shares, sums, TX_SPAN);
   }
 }

@@ -1,7 +1,7 @@
 /* Filters whose taps count by their alpha, so that what is transparent lends no colour.
  *
  * TX_METHOD_WEIGHTED has tx_weigh_word(). Any other such item is wide and staged, and its sums have
- * the order of wide.h. Alpha has the resolution of every source. */
+ * the order of wide.h. */
 #pragma once
 
 #include "kernels/sample/math/locate.h"
@@ -67,12 +67,29 @@ TX_INLINE uint32_t tx_weighted_word(const TxSampleItem *item, TxPosition settled
                        tx_weight_value(taps.y.weight));
 }
 
-/* Of a tap inside the picture, in codes. A picture without alpha has one code. */
-TX_INLINE float tx_tap_opacity(const TxSampleItem *item, int x, int y) {
+/* The first (0) or the last (1) of the picture's n pixels that sample i covers. */
+TX_INLINE int tx_covered_pixel(TxSiting siting, int i, int which, int n) {
+  return tx_clamp((i << siting.sub) + which * siting.sub - tx_cut_pixels(siting.origin), 0, n - 1);
+}
+
+/* Of subsampled chroma: the mean of the pixels that it covers. Their alpha is a plane of its own.
+ */
+TX_OUTLINE float tx_chroma_opacity(const TxSource *alpha, const TxSource *chroma, int x, int y) {
+  uint32_t sum = 0;
+  for (int i = 0; i < 4; i++)
+    sum += tx_read(alpha->layout, alpha, tx_covered_pixel(chroma->x, x, i % 2, alpha->plane.width),
+                   tx_covered_pixel(chroma->y, y, i / 2, alpha->plane.height));
+  return 0.25f * (float)sum + TX_LEAST_OPACITY;
+}
+
+/* Of a source's tap inside the picture, in codes. A picture without alpha has one code. */
+TX_INLINE float tx_tap_opacity(const TxSampleItem *item, const TxSource *source, int x, int y) {
   if (item->alpha.source < 0)
     return 1;
-  const TxSource *source = &item->sources[item->alpha.source];
-  return tx_opacity(source->layout, tx_read(source->layout, source, x, y), item->alpha.channel);
+  const TxSource *alpha = &item->sources[item->alpha.source];
+  if (source->x.sub)
+    return tx_chroma_opacity(alpha, source, x, y);
+  return tx_opacity(alpha->layout, tx_read(alpha->layout, alpha, x, y), item->alpha.channel);
 }
 
 /* Of a source's channels, and of the opacity, over taps inside the picture. */
@@ -89,7 +106,7 @@ TX_INLINE void tx_add_weighted_tap(TxWeightedSums *sums, TxPixelLayout layout,
   uint32_t word = tx_read(layout, source, x, y);
   bool is_packed = tx_pixel_channels(layout) == 4 && item->alpha.source == 0;
   float share = weight * (is_packed ? tx_opacity(layout, word, item->alpha.channel)
-                                    : tx_tap_opacity(item, x, y));
+                                    : tx_tap_opacity(item, source, x, y));
   TX_UNROLL
   for (int c = 0; c < tx_pixel_channels(layout); c++)
     sums->channels[c] = fmaf(share, tx_channel_value(layout, word, c), sums->channels[c]);

@@ -24,11 +24,18 @@ typedef enum TxMethod {
   TX_METHOD_SEPARABLE, /* the same sums, where u and v each follow one axis of the output */
 } TxMethod;
 
-/* Where the samples of one axis lie: sample i at i * 2^sub + origin / 2, in whole-size pixels. */
+/* Where the samples of one axis lie: sample i at i * 2^sub + origin / 4, in whole-size pixels. */
 typedef struct TxSiting {
   int sub;
   int origin;
 } TxSiting;
+
+#define TX_PIXEL_ORIGIN 2 /* of samples at the pixels' centres */
+
+/* 1 if the picture begins half way through the first sample, else 0. */
+TX_INLINE int tx_cut_pixels(int origin) {
+  return origin < TX_PIXEL_ORIGIN;
+}
 
 typedef struct TxSource {
   TxPlane plane; /* only what overlaps the picture */

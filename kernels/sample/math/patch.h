@@ -34,8 +34,8 @@ typedef struct TxPatchColumn {
 /* Where the matrix takes sample (x, y) of a part. */
 TX_INLINE bool tx_matrix_point(const TxSampleItem *item, const TxPart *part, double x, double y,
                                TxPoint *point) {
-  point->x = x * (1 << part->x.sub) + 0.5 * part->x.origin;
-  point->y = y * (1 << part->y.sub) + 0.5 * part->y.origin;
+  point->x = x * (1 << part->x.sub) + 0.25 * part->x.origin;
+  point->y = y * (1 << part->y.sub) + 0.25 * part->y.origin;
   return tx_project(item->matrix, point);
 }
 

@@ -15,7 +15,7 @@ TX_INLINE TxPosition tx_affine_position(const TxPart *part, int x, int y) {
 /* A picture coordinate in a source's own units, in which sample i lies at i, plus `rounding`. */
 TX_INLINE TxFixed tx_source_coordinate(TxFixed coordinate, TxSiting siting, TxFixed rounding) {
   int sub = siting.sub & 1; /* tells the compiler that the shift is short */
-  return (coordinate + ((rounding << sub) - siting.origin * TX_FIXED_HALF)) >> sub;
+  return (coordinate + ((rounding << sub) - siting.origin * (TX_FIXED_ONE / 4))) >> sub;
 }
 
 TX_INLINE bool tx_mode_folds(TxAddressMode mode) {

@@ -41,14 +41,25 @@ static bool add_component(TxFormatPlanes *planes, const TxFormat *format, int in
   if (first_bit % bits != 0 || channel >= tx_pixel_channels(like.layout) ||
       like.shift + like.depth > bits || like.sub_x > 1 || like.sub_y > 1)
     return false;
-  find_plane(planes, &like)->component[channel] = index;
+  /* The planes of one resolution share a store. */
+  if (planes->count > 0 && !tx_is_subsampled(&like) && like.layout != planes->at[0].layout)
+    return false;
+  int *holder = &find_plane(planes, &like)->component[channel];
+  if (*holder != TX_NO_COMPONENT)
+    return false;
+  *holder = index;
   return true;
+}
+
+static bool has_usual_words(const TxFormat *format) {
+  return !format->big_endian && !format->in_triples &&
+         (format->word_bytes < 4 || format->n_components > TX_ALPHA);
 }
 
 gboolean tx_format_planes(const TxFormat *format, TxFormatPlanes *planes, GError **error) {
   planes->count = 0;
   planes->interleaved = false;
-  if (format->big_endian) {
+  if (format->big_endian && format->n_components == 1 && format->components[0].depth == 16) {
     planes->at[planes->count++] =
         (TxFormatPlane){.layout = TX_LAYOUT_8X2,
                         .big_endian = true,
@@ -58,7 +69,8 @@ gboolean tx_format_planes(const TxFormat *format, TxFormatPlanes *planes, GError
   static const int orders[2][4] = {{0, 1, 2, TX_ALPHA}, {0, TX_ALPHA, 1, 2}};
   for (int i = 0; i < 4; i++) {
     int c = orders[format->sub_x || format->sub_y][i];
-    if (c < format->n_components && !add_component(planes, format, c)) {
+    if (c < format->n_components &&
+        !(has_usual_words(format) && add_component(planes, format, c))) {
       g_set_error(error, TX_ERROR, TX_ERROR_FRAME,
                   "the sampler cannot read or write component %d of this pixel format", c);
       return FALSE;

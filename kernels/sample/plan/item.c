@@ -3,6 +3,7 @@
 #include "kernels/sample/math/locate.h"
 #include "kernels/sample/math/wide.h"
 #include "kernels/sample/plan/alpha.h"
+#include "kernels/sample/plan/field.h"
 #include "kernels/sample/plan/map.h"
 #include "kernels/sample/plan/staging.h"
 
@@ -10,26 +11,32 @@ static int samples_overlapping(int first, int count, int sub) {
   return tx_div_up(first + count, 1 << sub) - (first >> sub);
 }
 
-/* The siting of samples counted from the first that overlaps pixel `first`. */
-static TxSiting siting_of(int sub, bool cosited, int first) {
-  return (TxSiting){sub, sub ? (cosited ? 1 : 2) - 2 * (first & 1) : 1};
+/* The siting of samples counted from the first that overlaps pixel `first`. A field's rows of
+ * chroma lie where they do in the frame, which is not half way between two of its own rows. */
+static TxSiting siting_of(int sub, bool cosited, int first, TxField field) {
+  static const int origins[][2] = {
+      [TX_WHOLE_FRAME] = {4, 2}, [TX_TOP_FIELD] = {3, 2}, [TX_BOTTOM_FIELD] = {5, 4}};
+  return (TxSiting){sub, sub ? origins[field][cosited] - 4 * (first & 1) : TX_PIXEL_ORIGIN};
 }
 
-static void cut_sources(TxSampleItem *item, const TxFrameInfo *in, TxRect picture) {
+static void cut_sources(TxSampleItem *item, const TxSampleParams *params) {
+  const TxFrameInfo *in = &params->in;
+  TxRect picture = tx_plan_picture(params);
   for (TxSource *source = item->sources; source < item->sources + item->n_sources; source++) {
     int sub_x = source->x.sub, sub_y = source->y.sub;
     source->plane = (TxPlane){.width = samples_overlapping(picture.x, picture.width, sub_x),
                               .height = samples_overlapping(picture.y, picture.height, sub_y)};
     source->anchor.row = picture.y >> sub_y;
     source->anchor.byte = (picture.x >> sub_x) * tx_pixel_bytes(source->layout);
-    source->x = siting_of(sub_x, in->color.cosited_x, picture.x);
-    source->y = siting_of(sub_y, in->color.cosited_y, picture.y);
+    source->x = siting_of(sub_x, in->color.cosited_x, picture.x, TX_WHOLE_FRAME);
+    source->y = siting_of(sub_y, in->color.cosited_y, picture.y, params->field);
   }
 }
 
 /* One source for each plane of the format, cut to the picture. */
-static void plan_sources(TxSampleItem *item, const TxFrameInfo *in, const TxFormatPlanes *planes,
-                         TxRect picture) {
+static void plan_sources(TxSampleItem *item, const TxSampleParams *params,
+                         const TxFormatPlanes *planes) {
+  const TxFrameInfo *in = &params->in;
   item->n_sources = planes->count;
   item->luma_byte = planes->interleaved && planes->at[0].component[0] != 0;
   item->margin = in->format.sub_x || in->format.sub_y ? 3 : 1;
@@ -46,11 +53,12 @@ static void plan_sources(TxSampleItem *item, const TxFrameInfo *in, const TxForm
     };
     column += tx_pixel_channels(plane->layout);
   }
-  cut_sources(item, in, picture);
+  cut_sources(item, params);
 }
 
 /* One part for each of the output's stores. */
-static void plan_parts(TxSampleItem *item, const TxOutput *output, const TxFrameInfo *out) {
+static void plan_parts(TxSampleItem *item, const TxOutput *output, const TxSampleParams *params) {
+  const TxFrameInfo *out = &params->out;
   int width = out->width + (output->paired ? out->width & 1 : 0);
   item->n_parts = output->n_stores;
   for (int p = 0; p < item->n_parts; p++) {
@@ -58,8 +66,8 @@ static void plan_parts(TxSampleItem *item, const TxOutput *output, const TxFrame
     item->parts[p] = (TxPart){
         .width = samples_overlapping(0, width, store->sub_x),
         .height = samples_overlapping(0, out->height, store->sub_y),
-        .x = siting_of(store->sub_x, out->color.cosited_x, 0),
-        .y = siting_of(store->sub_y, out->color.cosited_y, 0),
+        .x = siting_of(store->sub_x, out->color.cosited_x, 0, TX_WHOLE_FRAME),
+        .y = siting_of(store->sub_y, out->color.cosited_y, 0, params->field),
     };
   }
 }
@@ -76,13 +84,13 @@ static float max_reduction(const TxSampleItem *item, const TxFrameInfo *out) {
 }
 
 /* Drops `antialias` where nothing is reduced, and the filter where every tap hits a sample. */
-static void simplify_filter(TxSampleItem *item) {
+static void simplify_filter(TxSampleItem *item, bool takes_every_source) {
   bool widens = tx_is_curved(item), all_hit = true;
   for (int p = 0; p < item->n_parts; p++) {
     const TxPart *part = &item->parts[p];
     for (int s = 0; s < item->n_sources; s++) {
       const TxSource *source = &item->sources[s];
-      if (!tx_mixes_source(&item->mixes[p], s))
+      if (!takes_every_source && !tx_mixes_source(&item->mixes[p], s))
         continue;
       widens |= tx_widening(item, part->reduction_u, source->x) > 1 ||
                 tx_widening(item, part->reduction_v, source->y) > 1;
@@ -152,8 +160,26 @@ static bool stages_alpha(const TxSampleItem *item, const TxConversion *conversio
   return item->alpha.weighs ? !weighs_words : item->alpha.flattens;
 }
 
-gboolean tx_item_prepare(TxSampleItem *item, const TxOutput *output, const TxSampleParams *params,
+/* 4:2:0 has an odd number of rows of chroma in some frames, and the bottom field then lacks its
+ * last. */
+static void keep_within_field(TxSampleItem *item, const TxSampleParams *frame) {
+  for (TxSource *source = item->sources; source < item->sources + item->n_sources; source++) {
+    int rows = tx_field_rows(samples_overlapping(0, frame->in.height, source->y.sub), frame->field);
+    source->plane.height = MIN(source->plane.height, rows - source->anchor.row);
+  }
+  for (TxPart *part = item->parts; part < item->parts + item->n_parts; part++)
+    part->height =
+        tx_field_rows(samples_overlapping(0, frame->out.height, part->y.sub), frame->field);
+}
+
+gboolean tx_item_prepare(TxSampleItem *item, const TxOutput *output, const TxSampleParams *request,
                          GError **error) {
+  TxSampleParams of_field;
+  const TxSampleParams *params = request;
+  if (request->field != TX_WHOLE_FRAME) {
+    of_field = tx_field_as_picture(request);
+    params = &of_field;
+  }
   const TxFormat *out = &params->out.format;
   if (params->x < 0 || params->y < 0 || (params->x & out->sub_x) || (params->y & out->sub_y))
     return TX_FAIL(error, TX_ERROR_FRAME, "no chroma sample of the output begins at %d,%d",
@@ -168,16 +194,16 @@ gboolean tx_item_prepare(TxSampleItem *item, const TxOutput *output, const TxSam
   item->antialias = params->antialias;
   item->x = params->x;
   item->y = params->y;
-  plan_sources(item, &params->in, &planes, tx_plan_picture(params));
-  plan_parts(item, output, &params->out);
+  plan_sources(item, params, &planes);
+  plan_parts(item, output, params);
+  if (request->field != TX_WHOLE_FRAME)
+    keep_within_field(item, request);
   tx_plan_map(item, params);
   item->max_reduction = max_reduction(item, &params->out);
   item->alpha = tx_plan_alpha(item, &planes, params);
   bool may_stage = params->color || item->alpha.weighs || item->alpha.flattens;
   if (may_stage) { /* R'G'B' takes every source */
-    item->mixes[0].sources = item->mixes[1].sources = ~0u;
-    simplify_filter(item);
-    memset(item->mixes, 0, sizeof item->mixes);
+    simplify_filter(item, true);
     item->alpha.weighs &= item->filter != TX_FILTER_NEAREST;
   }
   if (params->color || stages_alpha(item, &conversion)) {
@@ -187,7 +213,7 @@ gboolean tx_item_prepare(TxSampleItem *item, const TxOutput *output, const TxSam
     tx_plan_mixes(item, &planes, output, &conversion);
   }
   if (!may_stage)
-    simplify_filter(item);
+    simplify_filter(item, false);
   choose_method(item, &planes, &conversion);
   note_hits(item);
   return TRUE;
@@ -196,11 +222,11 @@ gboolean tx_item_prepare(TxSampleItem *item, const TxOutput *output, const TxSam
 void tx_item_reaim(TxSampleItem *item, const TxOutput *output, const TxSampleParams *params) {
   item->filter = params->filter;
   item->antialias = params->antialias;
-  cut_sources(item, &params->in, tx_plan_picture(params));
-  plan_parts(item, output, &params->out);
+  cut_sources(item, params);
+  plan_parts(item, output, params);
   tx_plan_map(item, params);
   item->max_reduction = max_reduction(item, &params->out);
-  simplify_filter(item);
+  simplify_filter(item, false);
   item->method = mixing_method(item);
   for (int p = 0; p < item->n_parts; p++)
     item->mixes[p].hits = 0;

@@ -11,8 +11,8 @@
 gboolean tx_item_prepare(TxSampleItem *item, const TxOutput *output, const TxSampleParams *params,
                          GError **error);
 
-/* The same in less time, for an item that was prepared from a request that differs only
- * in crop and matrix, and changes the format. */
+/* The same in less time, for an item that was prepared from a request for whole frames that
+ * differs only in crop and matrix, and changes the format. */
 void tx_item_reaim(TxSampleItem *item, const TxOutput *output, const TxSampleParams *params);
 
 /* Points a prepared item at a frame, as often as you like; only `data` and `pitch` of the planes

@@ -70,7 +70,7 @@ static TxFixed plan_step(double step, int n, double *shortfall) {
 /* The ramp is never below the exact coordinate, so a pixel's edge belongs to that pixel. */
 static TxRamp plan_ramp(const double row[3], double w, const TxPart *part, float *reduction) {
   double per_x = row[0] / w * (1 << part->x.sub), per_y = row[1] / w * (1 << part->y.sub);
-  double start = (0.5 * (row[0] * part->x.origin + row[1] * part->y.origin) + row[2]) / w;
+  double start = (0.25 * (row[0] * part->x.origin + row[1] * part->y.origin) + row[2]) / w;
   double shortfall = 0;
   TxRamp ramp = {.per_x = plan_step(per_x, part->width, &shortfall)};
   ramp.per_y = plan_step(per_y, part->height, &shortfall);
@@ -90,7 +90,7 @@ static void plan_ramps(const TxSampleItem *item, TxPart *part) {
 
 static bool ramp_hits_samples(const TxRamp *ramp, TxSiting siting, int n, TxAddressMode mode) {
   bool folds_between_samples = siting.sub && tx_mode_folds(mode) &&
-                               (n % 2 != 0 || (mode == TX_ADDRESS_MIRROR && siting.origin % 2));
+                               (n % 2 != 0 || (mode == TX_ADDRESS_MIRROR && siting.origin % 4));
   TxFixed fraction = (TX_FIXED_ONE << siting.sub) - 1;
   return !folds_between_samples && ((ramp->per_x | ramp->per_y) & fraction) == 0 &&
          (uint32_t)tx_source_coordinate(ramp->start, siting, 0) <= 2 * NUDGE;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tests/support/formats.h"
+#include "tests/support/gst/unpacked.h"
 
 static char *input_caps(const char *fields) {
   return g_strconcat("video/x-raw,framerate=25/1,", fields, NULL);
@@ -71,13 +72,20 @@ GstBuffer *tx_sampling_pass(TxSampling *sampling, GstBuffer *in) {
   return tx_test_harness_convert(sampling->harness, gst_buffer_ref(in));
 }
 
+/* A format that the tests do not describe themselves is read from `unpacked`. */
 static TxFrameInfo map_frame(GstVideoFrame *frame, GstPad *pad, GstBuffer *buffer,
-                             TxPlane *planes) {
+                             TxUnpacked *unpacked, TxPlane *planes) {
   GstVideoInfo video = video_on(pad);
   g_assert_true(gst_video_frame_map(frame, &video, buffer, GST_MAP_READ));
   for (guint p = 0; p < GST_VIDEO_FRAME_N_PLANES(frame); p++)
     planes[p] = (TxPlane){.data = frame->data[p], .pitch = frame->info.stride[p]};
-  TxFrameInfo info = tx_test_frame_info(video.finfo->name, frame->info.width, frame->info.height);
+  const TxFormat *format = tx_test_find_format(video.finfo->name);
+  if (!format) {
+    *unpacked = tx_test_unpack(frame);
+    format = &unpacked->format;
+    memcpy(planes, unpacked->planes, sizeof unpacked->planes);
+  }
+  TxFrameInfo info = {*format, {.kr = 0.2126, .kb = 0.0722}, frame->info.width, frame->info.height};
   gst_video_color_matrix_get_Kr_Kb(video.colorimetry.matrix, &info.color.kr, &info.color.kb);
   info.color.full_range = video.colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255;
   info.color.cosited_x = video.chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED;
@@ -89,8 +97,9 @@ void tx_sampling_assert_mapped(TxSampling *sampling, GstBuffer *in, GstBuffer *o
                                TxSampleParams expected, TxReferenceMap map, const void *map_data) {
   GstVideoFrame in_frame, out_frame;
   TxPlane in_planes[TX_MAX_PLANES], out_planes[TX_MAX_PLANES];
-  expected.in = map_frame(&in_frame, sampling->harness->srcpad, in, in_planes);
-  expected.out = map_frame(&out_frame, sampling->harness->sinkpad, out, out_planes);
+  g_auto(TxUnpacked) in_unpacked = {0}, out_unpacked = {0};
+  expected.in = map_frame(&in_frame, sampling->harness->srcpad, in, &in_unpacked, in_planes);
+  expected.out = map_frame(&out_frame, sampling->harness->sinkpad, out, &out_unpacked, out_planes);
   TxSampleCheck check = {&expected,
                          in_planes,
                          out_planes,

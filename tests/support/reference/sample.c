@@ -14,11 +14,12 @@
 /* One axis of one component of the input. */
 typedef struct Axis {
   TxAddressMode mode;
-  int pixels;   /* of the picture */
-  int span;     /* pixels to a sample */
-  int first;    /* the first sample that overlaps the picture */
-  int samples;  /* how many do */
-  double phase; /* a picture coordinate u lies at (u + phase) / span among them */
+  int pixels;    /* of the picture */
+  int span;      /* pixels to a sample */
+  int first;     /* the first sample that overlaps the picture */
+  int samples;   /* how many do */
+  double phase;  /* a picture coordinate u lies at (u + phase) / span among them */
+  TxField field; /* if vertical; the members above then count the field's rows */
 } Axis;
 
 typedef struct Tap {
@@ -52,6 +53,23 @@ static int modulo(int i, int n) {
   return (i % n + n) % n;
 }
 
+/* A field's rows are two of the frame's high, around the frame's rows of that field. */
+static double in_field(TxField field, double v) {
+  return field == TX_WHOLE_FRAME ? v : (v - (field == TX_TOP_FIELD ? 0.5 : 1.5)) / 2 + 0.5;
+}
+
+static int count_rows(TxField field, int rows) {
+  return field == TX_WHOLE_FRAME ? rows : field == TX_TOP_FIELD ? rows - rows / 2 : rows / 2;
+}
+
+static int frame_row(TxField field, int row) {
+  return field == TX_WHOLE_FRAME || row < 0 ? row : 2 * row + (field == TX_BOTTOM_FIELD);
+}
+
+static double site(int span, gboolean cosited, int i) {
+  return span * i + (cosited ? 0.5 : span / 2.0);
+}
+
 static int address(const Axis *axis, int i) {
   int n = axis->samples;
   switch (axis->mode) {
@@ -77,9 +95,18 @@ static Axis input_axis(const Reference *ref, int component, gboolean vertical) {
       .pixels = vertical ? ref->picture.height : ref->picture.width,
       .span = vertical ? tx_test_span_y(format, component) : tx_test_span_x(format, component),
   };
+  axis.field = vertical ? params->field : TX_WHOLE_FRAME;
+  if (axis.field && axis.mode == TX_ADDRESS_CLIP && params->matrix[5] > -1e-6 &&
+      params->matrix[4] * ref->out.height + params->matrix[5] < axis.pixels + 1e-6)
+    axis.mode = TX_ADDRESS_CLAMP_TO_EDGE; /* the frames show no border */
+  int stored = tx_div_up(vertical ? ref->in.height : ref->in.width, axis.span);
+  start = count_rows(axis.field, start);
+  axis.pixels = count_rows(axis.field, axis.pixels);
   axis.first = start / axis.span;
-  axis.samples = tx_div_up(start + axis.pixels, axis.span) - axis.first;
-  axis.phase = axis.span == 1 ? 0 : start % 2 + (cosited ? 0.5 : 0);
+  axis.samples =
+      MIN(tx_div_up(start + axis.pixels, axis.span), count_rows(axis.field, stored)) - axis.first;
+  double first_site = in_field(axis.field, site(axis.span, cosited, frame_row(axis.field, 0)));
+  axis.phase = start % axis.span + axis.span / 2.0 - first_site;
   return axis;
 }
 
@@ -125,14 +152,24 @@ static gboolean find_taps(const Reference *ref, const Axis *axis, double u, doub
   return TRUE;
 }
 
-static double opacity_at(const Reference *ref, int x, int y) {
+/* Subsampled chroma has the mean of the picture's pixels that it covers. */
+static double opacity_at(const Reference *ref, const Axis axes[2], int x, int y) {
   const TxFormat *format = &ref->check->params->in.format;
   if (x < 0 || y < 0)
     return ref->border_opacity;
   if (format->n_components <= TX_ALPHA)
     return 1;
-  return tx_test_get_sample(format, ref->check->in, TX_ALPHA, x, y) /
-         (exp2(format->components[TX_ALPHA].depth) - 1);
+  double sum = 0, count = 0;
+  for (int i = 0; i < axes[0].span * axes[1].span; i++) {
+    int column = x * axes[0].span + i % axes[0].span;
+    int row = frame_row(axes[1].field, y * axes[1].span + i / axes[0].span);
+    if (column < ref->picture.x || column >= ref->picture.x + ref->picture.width ||
+        row < ref->picture.y || row >= ref->picture.y + ref->picture.height)
+      continue;
+    sum += tx_test_get_sample(format, ref->check->in, TX_ALPHA, column, row);
+    count++;
+  }
+  return sum / count / (exp2(format->components[TX_ALPHA].depth) - 1);
 }
 
 /* Sums over the taps. */
@@ -149,12 +186,13 @@ static Sums sum_taps(const Reference *ref, int c, const Point *point, const doub
     return border;
   Axis axes[2] = {input_axis(ref, c, FALSE), input_axis(ref, c, TRUE)};
   for (int a = 0; a < 2; a++) {
-    double u = point->at[a] + nudge[a];
+    double u = in_field(axes[a].field, point->at[a]) + nudge[a];
     if (axes[a].mode == TX_ADDRESS_CLIP && (u < 0 || u >= axes[a].pixels))
       return border;
   }
   for (int a = 0; a < 2; a++)
-    if (!find_taps(ref, &axes[a], point->at[a], point->reduction[a], nudge[a], ref->taps[a]))
+    if (!find_taps(ref, &axes[a], in_field(axes[a].field, point->at[a]), point->reduction[a],
+                   nudge[a], ref->taps[a]))
       return (Sums){NAN, 1, 1};
 
   for (guint j = 0; j < ref->taps[1]->len; j++) {
@@ -164,9 +202,10 @@ static Sums sum_taps(const Reference *ref, int c, const Point *point, const doub
       gboolean outside = row.index < 0 || column.index < 0;
       double value = outside ? ref->border[c] : ref->absent[c];
       if (!outside && c < ref->in.format.n_components)
-        value = tx_test_get_sample(&ref->in.format, ref->check->in, c, column.index, row.index);
+        value = tx_test_get_sample(&ref->in.format, ref->check->in, c, column.index,
+                                   frame_row(axes[1].field, row.index));
       double weight = row.weight * column.weight;
-      weight *= by_opacity ? opacity_at(ref, column.index, row.index) : 1;
+      weight *= by_opacity ? opacity_at(ref, axes, column.index, row.index) : 1;
       sums.value += weight * value;
       sums.border_share += outside ? weight : 0;
       sums.weight += weight;
@@ -197,8 +236,11 @@ static double sample_component(const Reference *ref, int c, const Point *point,
   const TxSampleParams *params = ref->check->params;
   gboolean weighs = params->alpha_mode != TX_ALPHA_INDEPENDENT && c != TX_ALPHA;
   Sums sums = sum_taps(ref, c, point, nudge, weighs);
-  if (params->alpha_mode == TX_ALPHA_WEIGHTED && weighs &&
-      fabs(sums.weight) < (ref->affine ? 0x1p-10 : 0x1p-3) &&
+  /* Flattening hides such a colour, unless it is chroma that shows under another alpha. */
+  gboolean shows =
+      params->alpha_mode == TX_ALPHA_WEIGHTED ||
+      (ref->in.format.n_components > TX_ALPHA && tx_test_span_x(&ref->in.format, c) > 1);
+  if (shows && weighs && fabs(sums.weight) < (ref->affine ? 0x1p-10 : 0x1p-3) &&
       !(sums.weight == 0 && is_firmly_clear(ref, c, point, nudge)))
     return NAN;
   if (sums.weight == 0)
@@ -261,8 +303,7 @@ static Point map_by_callback(const TxSampleCheck *check, double x, double y, int
 static Point locate(const Reference *ref, int c, int i, int j) {
   const TxFrameInfo *out = &ref->out;
   int span_x = tx_test_span_x(&out->format, c), span_y = tx_test_span_y(&out->format, c);
-  double x = span_x * i + (span_x == 1 || out->color.cosited_x ? 0.5 : 1);
-  double y = span_y * j + (span_y == 1 || out->color.cosited_y ? 0.5 : 1);
+  double x = site(span_x, out->color.cosited_x, i), y = site(span_y, out->color.cosited_y, j);
   return ref->check->map ? map_by_callback(ref->check, x, y, span_x, span_y)
                          : map_by_matrix(ref->check->params->matrix, x, y, span_x, span_y);
 }
@@ -317,7 +358,7 @@ static double expected_code(const Reference *ref, int c, const Point *point, int
   double slack = ref->affine ? 0x1p-15 : 0x1p-12, code = ref->convert[c][4];
   double in[4] = {0}, border_shares[4] = {0};
   for (int k = 0; k < 4; k++) {
-    int sides = tx_test_span_x(&ref->in.format, k) == 2 ? chroma_sides : luma_sides;
+    int sides = tx_test_span_x(&ref->in.format, k) > 1 ? chroma_sides : luma_sides;
     int across = directions[sides % 3], down = directions[sides / 3];
     double nudge[2] = {across * slack, down * slack};
     if (ref->staged || fabs(ref->convert[c][k]) > 1e-9)
@@ -372,14 +413,15 @@ static int scatter(GRand *rand, int n) {
 
 static gboolean check_component(const Reference *ref, int c, GError **error) {
   int width = tx_div_up(ref->out.width, tx_test_span_x(&ref->out.format, c));
-  int height = tx_div_up(ref->out.height, tx_test_span_y(&ref->out.format, c));
+  TxField field = ref->check->params->field;
+  int height = count_rows(field, tx_div_up(ref->out.height, tx_test_span_y(&ref->out.format, c)));
   int limit = ref->check->max_samples;
   gboolean all = limit == 0 || limit >= width * height;
   g_autoptr(GRand) rand = all ? NULL : g_rand_new_with_seed(c);
   for (int i = 0; i < (all ? width * height : limit); i++) {
     int x = all ? i % width : scatter(rand, width);
     int y = all ? i / width : scatter(rand, height);
-    if (!check_one(ref, c, x, y, error))
+    if (!check_one(ref, c, x, frame_row(field, y), error))
       return FALSE;
   }
   return TRUE;
@@ -446,7 +488,7 @@ static double max_reduction(const Reference *ref) {
   double width = ref->picture.width, height = ref->picture.height;
   bool follows_axes = (m[1] == 0 && m[3] == 0) || (m[0] == 0 && m[4] == 0);
   if (ref->affine && follows_axes && params->address_x == TX_ADDRESS_CLIP &&
-      params->address_y == TX_ADDRESS_CLIP)
+      input_axis(ref, 0, TRUE).mode == TX_ADDRESS_CLIP)
     return fmax(32, fmax(width, height));
   return fmax(32, 4 * fmax(width / ref->out.width, height / ref->out.height));
 }
@@ -490,10 +532,10 @@ char *tx_describe_sample_params(const TxSampleParams *params) {
   g_string_append(text, " to ");
   describe_frame(text, &params->out);
   g_string_append_printf(
-      text, ", crop %d,%d %dx%d, %s%s, %s/%s, border 0x%08x, alpha mode %d, matrix", params->crop.x,
-      params->crop.y, params->crop.width, params->crop.height, filters[params->filter],
-      params->antialias ? " with antialias" : "", modes[params->address_x],
-      modes[params->address_y], params->border_argb, params->alpha_mode);
+      text, ", crop %d,%d %dx%d, %s%s, %s/%s, border 0x%08x, alpha mode %d, field %d, matrix",
+      params->crop.x, params->crop.y, params->crop.width, params->crop.height,
+      filters[params->filter], params->antialias ? " with antialias" : "", modes[params->address_x],
+      modes[params->address_y], params->border_argb, params->alpha_mode, params->field);
   for (int i = 0; i < 9; i++)
     g_string_append_printf(text, " %.17g", params->matrix[i]);
   return g_string_free(text, FALSE);

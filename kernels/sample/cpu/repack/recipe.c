@@ -119,7 +119,9 @@ static bool find_recipe(TxStoreRecipe *recipe, const TxSampleItem *item, const T
                         int index) {
   const TxStore *store = &output->stores[index];
   *recipe = (TxStoreRecipe){.slot_bytes = find_slot_bytes(store)};
-  if (!recipe->slot_bytes || !find_source_taps(recipe, item, index))
+  /* A field may lack its last row of chroma, and the stores' rows are made in step. */
+  bool has_every_row = item->parts[index].height << store->sub_y >= item->parts[0].height;
+  if (!has_every_row || !recipe->slot_bytes || !find_source_taps(recipe, item, index))
     return false;
   for (int k = 0; k < store->n_slots; k++)
     if (!find_terms(recipe, item, &item->mixes[index], k))

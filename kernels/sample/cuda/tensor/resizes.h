@@ -45,7 +45,7 @@ typedef struct TxResizeItem {
   TxLine u, v;
   uint16_t width, height; /* of the picture */
   uint16_t kind;
-  uint8_t shift_x, shift_y; /* of the other channels: their siting's origin, plus 1 */
+  uint8_t shift_x, shift_y; /* of the other channels: their siting's origin, plus TX_PIXEL_ORIGIN */
 } TxResizeItem;
 
 /* Steps are in bytes. */
@@ -94,21 +94,20 @@ typedef struct TxChannelAxis {
 } TxChannelAxis;
 
 TX_INLINE TxChannelAxis tx_channel_axis(TxLine line, int pixels, int sub, int origin) {
-  /* An origin below 1 tells of a picture that begins half way through a sample. */
-  TxChannelAxis axis = {line, {sub, origin}, (pixels + (origin < 1) + sub) >> sub};
+  TxChannelAxis axis = {line, {sub, origin}, (pixels + tx_cut_pixels(origin) + sub) >> sub};
   return axis;
 }
 
 TX_INLINE TxChannelAxis tx_axis_across(const TxResizeItem *item, const TxResizeKind *kind,
                                        int others) {
   return tx_channel_axis(item->u, item->width, others ? kind->sub_x : 0,
-                         others ? item->shift_x - 1 : 1);
+                         others ? item->shift_x - TX_PIXEL_ORIGIN : TX_PIXEL_ORIGIN);
 }
 
 TX_INLINE TxChannelAxis tx_axis_down(const TxResizeItem *item, const TxResizeKind *kind,
                                      int others) {
   return tx_channel_axis(item->v, item->height, others ? kind->sub_y : 0,
-                         others ? item->shift_y - 1 : 1);
+                         others ? item->shift_y - TX_PIXEL_ORIGIN : TX_PIXEL_ORIGIN);
 }
 
 TX_INLINE TxFilterShape tx_axis_filter(const TxResizeKind *kind, TxChannelAxis axis) {

@@ -66,8 +66,8 @@ bool tx_shorten_item(const TxSampleItem *item, TxResizeItem *resize, TxResizeKin
       .v = line_of(item->parts[0].v),
       .width = (uint16_t)item->picture.width,
       .height = (uint16_t)item->picture.height,
-      .shift_x = (uint8_t)(others->x.origin + 1),
-      .shift_y = (uint8_t)(others->y.origin + 1),
+      .shift_x = (uint8_t)(others->x.origin + TX_PIXEL_ORIGIN),
+      .shift_y = (uint8_t)(others->y.origin + TX_PIXEL_ORIGIN),
   };
   memset(kind, 0, sizeof *kind);
   kind->to_third = (int64_t)((uintptr_t)channels[2].data - (uintptr_t)channels[1].data);

@@ -1,0 +1,7 @@
+/* The CPU back end. */
+#pragma once
+
+#include "common/device/kernel.h"
+
+/* TxKernel.run_cpu for a TxRecodeJob. */
+gboolean tx_recode_run_cpu(const void *job, TxCpuTerms terms, GError **error);
