@@ -160,12 +160,8 @@ static gboolean transform_meta(GstBaseTransform *base, GstBuffer *out, GstMeta *
 
 static gboolean query(GstBaseTransform *base, GstPadDirection direction, GstQuery *asked) {
   gboolean answered = PARENT_CLASS->query(base, direction, asked);
-  if (answered && GST_QUERY_TYPE(asked) == GST_QUERY_CAPS) {
-    GstCaps *result;
-    gst_query_parse_caps_result(asked, &result);
-    g_autoptr(GstCaps) sorted = gst_texel_caps_prefer_formats(gst_caps_ref(result));
-    gst_query_set_caps_result(asked, sorted);
-  }
+  if (answered && GST_QUERY_TYPE(asked) == GST_QUERY_CAPS)
+    gst_texel_answer_preferred_first(asked);
   return answered;
 }
 

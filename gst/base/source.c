@@ -88,7 +88,7 @@ gboolean gst_texel_source_answer(GstTexelDeviceHolder *holder, GstQuery *query) 
   gst_query_parse_caps(query, &asked);
   if (asked)
     gst_caps_take(&usable, gst_caps_intersect_full(asked, usable, GST_CAPS_INTERSECT_FIRST));
-  usable = gst_texel_caps_prefer_formats(usable);
   gst_query_set_caps_result(query, usable);
+  gst_texel_answer_preferred_first(query);
   return TRUE;
 }

@@ -122,12 +122,11 @@ gboolean gst_texel_format_is_preferred(const GstVideoFormatInfo *info) {
 }
 
 GstCaps *gst_texel_video_caps_new(void) {
-  g_autoptr(GArray) preferred = g_array_new(FALSE, FALSE, sizeof(GstVideoFormat));
-  g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(GstVideoFormat));
+  g_autoptr(GArray) formats = g_array_new(FALSE, FALSE, sizeof(GstVideoFormat));
   for (const char *const *name = preferred_names; *name; name++) {
     GstVideoFormat format = gst_video_format_from_string(*name);
     if (format != GST_VIDEO_FORMAT_UNKNOWN)
-      g_array_append_val(preferred, format);
+      g_array_append_val(formats, format);
   }
   guint count;
   const GstVideoFormat *all = gst_video_formats_raw(&count);
@@ -135,27 +134,35 @@ GstCaps *gst_texel_video_caps_new(void) {
     const GstVideoFormatInfo *info = gst_video_format_get_info(all[i]);
     if (info->unpack_func && info->pack_func && !gst_texel_format_is_preferred(info) &&
         gst_video_format_get_info(info->unpack_format)->depth[0] <= 16)
-      g_array_append_val(others, all[i]);
+      g_array_append_val(formats, all[i]);
   }
-  GstCaps *caps = gst_video_make_raw_caps((GstVideoFormat *)preferred->data, preferred->len);
-  gst_caps_append(caps, gst_video_make_raw_caps((GstVideoFormat *)others->data, others->len));
-  return caps;
+  return gst_video_make_raw_caps((GstVideoFormat *)formats->data, formats->len);
 }
 
-static gboolean names_preferred(const GstStructure *structure) {
-  const GValue *format = gst_structure_get_value(structure, "format");
-  if (format && GST_VALUE_HOLDS_LIST(format))
-    format = gst_value_list_get_value(format, 0);
-  return !G_VALUE_HOLDS_STRING(format) ||
-         g_strv_contains(preferred_names, g_value_get_string(format));
+/* Adds a structure of `from` with those of its formats that are preferred, or that are not. */
+static void append_some(GstCaps *to, const GstCaps *from, guint index, gboolean preferred) {
+  const GValue *formats = gst_structure_get_value(gst_caps_get_structure(from, index), "format");
+  gboolean is_list = GST_VALUE_HOLDS_LIST(formats);
+  g_auto(GValue) some = G_VALUE_INIT;
+  gst_value_list_init(&some, 0);
+  for (guint i = 0; i < (is_list ? gst_value_list_get_size(formats) : 1); i++) {
+    const GValue *name = is_list ? gst_value_list_get_value(formats, i) : formats;
+    if (g_strv_contains(preferred_names, g_value_get_string(name)) == preferred)
+      gst_value_list_append_value(&some, name);
+  }
+  guint count = gst_value_list_get_size(&some);
+  if (count == 0)
+    return;
+  GstCaps *part = gst_caps_copy_nth(from, index);
+  gst_caps_set_value(part, "format", count > 1 ? &some : gst_value_list_get_value(&some, 0));
+  gst_caps_append(to, part);
 }
 
-GstCaps *gst_texel_caps_prefer_formats(GstCaps *caps) {
-  GstCaps *first = gst_caps_new_empty(), *last = gst_caps_new_empty();
-  for (guint i = 0; i < gst_caps_get_size(caps); i++)
-    gst_caps_append(names_preferred(gst_caps_get_structure(caps, i)) ? first : last,
-                    gst_caps_copy_nth(caps, i));
-  gst_caps_append(first, last);
-  gst_caps_unref(caps);
-  return first;
+void gst_texel_answer_preferred_first(GstQuery *query) {
+  GstCaps *answer;
+  gst_query_parse_caps_result(query, &answer);
+  g_autoptr(GstCaps) sorted = gst_caps_new_empty();
+  for (guint i = 0, n = gst_caps_get_size(answer); i < 2 * n; i++)
+    append_some(sorted, answer, i % n, i < n);
+  gst_query_set_caps_result(query, sorted);
 }

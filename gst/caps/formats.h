@@ -5,16 +5,15 @@
 
 #include "kernels/color/format.h"
 
-/* Raw video of any size, in every format that this GStreamer can unpack: one structure with the
- * preferred formats, then one with the others. */
+/* Raw video of any size, in every format that this GStreamer can unpack, the preferred first. */
 GstCaps *gst_texel_video_caps_new(void);
 
 /* The usual formats. Any other is chosen only where the input has it, or none of these will do. */
 gboolean gst_texel_format_is_preferred(const GstVideoFormatInfo *info);
 
-/* Takes caps whose structures name preferred formats or others, and puts the former first. Peers
- * take the first, whatever order they asked in. */
-GstCaps *gst_texel_caps_prefer_formats(GstCaps *caps);
+/* For a caps query that was answered with a part of those caps: puts the preferred formats first.
+ * An answer keeps the order of the question, and many a source takes its first format. */
+void gst_texel_answer_preferred_first(GstQuery *query);
 
 /* Whether the components are no plain bit fields: tiles, a palette, or an odd packing. Only
  * GStreamer's own functions read and write such a frame, from and to planes on the host. */
