@@ -15,6 +15,9 @@ struct _GstTexelAllocator {
   GstAllocator parent;
   TxDevice *device;
   GWeakRef reporter;
+  /* The error is on the bus before anyone sees `failed`, or an end of stream could overtake it. */
+  GRecMutex reporting;
+  gboolean reported;
   atomic_bool failed;
 };
 
@@ -34,8 +37,13 @@ static TexelMemory *root_of(GstMemory *memory) {
 void gst_texel_allocator_fail(GstTexelAllocator *allocator, const GError *error) {
   GST_ERROR_OBJECT(allocator, "%s", error->message);
   g_autoptr(GstElement) reporter = g_weak_ref_get(&allocator->reporter);
-  if (!atomic_exchange(&allocator->failed, true) && reporter)
+  g_rec_mutex_lock(&allocator->reporting);
+  gboolean is_first = !allocator->reported;
+  allocator->reported = TRUE;
+  if (is_first && reporter)
     gst_texel_post_error(reporter, error);
+  atomic_store(&allocator->failed, true);
+  g_rec_mutex_unlock(&allocator->reporting);
 }
 
 static gpointer memory_map(GstMemory *memory, gsize maxsize, GstMapFlags flags) {
@@ -79,6 +87,7 @@ static void gst_texel_allocator_finalize(GObject *object) {
   GstTexelAllocator *self = GST_TEXEL_ALLOCATOR(object);
   tx_device_unref(self->device);
   g_weak_ref_clear(&self->reporter);
+  g_rec_mutex_clear(&self->reporting);
   G_OBJECT_CLASS(gst_texel_allocator_parent_class)->finalize(object);
 }
 
@@ -90,6 +99,7 @@ static void gst_texel_allocator_class_init(GstTexelAllocatorClass *klass) {
 
 static void gst_texel_allocator_init(GstTexelAllocator *self) {
   GstAllocator *allocator = GST_ALLOCATOR(self);
+  g_rec_mutex_init(&self->reporting);
   allocator->mem_type = GST_TEXEL_MEMORY_TYPE;
   allocator->mem_map = memory_map;
   allocator->mem_unmap = memory_unmap;
