@@ -280,6 +280,12 @@ static gboolean filter_transform_meta(GstBaseTransform *base, GstBuffer *out, Gs
   return !tags || !tags[0] || (!tags[1] && g_str_equal(tags[0], GST_META_TAG_VIDEO_STR));
 }
 
+gboolean gst_texel_filter_keep_places(GstBaseTransform *base, GstBuffer *out, GstMeta *meta,
+                                      GstBuffer *in) {
+  GQuark colours = g_quark_from_static_string(GST_META_TAG_VIDEO_COLORSPACE_STR);
+  return !gst_meta_api_type_has_tag(meta->info->api, colours);
+}
+
 /* Lifetime */
 
 static gboolean filter_start(GstTexelTransform *transform, GError **error) {

@@ -11,7 +11,8 @@
  *                          The base keeps the metas that have no tags but "video".
  *   propose_allocation     to offer more metas
  *   sink_event, src_event, query, submit_input_buffer, generate_output
- * and nothing else. Only transfer.c, whose job is the device, goes further. */
+ * and nothing else. Only transfer.c, whose job is the device, and deinterlace.c, which makes a
+ * frame of several, go further. */
 #pragma once
 
 #include "gst/base/input.h"
@@ -82,6 +83,10 @@ GstTexelOutput *gst_texel_filter_output(GstTexelFilter *filter);
 
 /* Whether the caps of both pads agree in the kind of memory, the format and the size. */
 gboolean gst_texel_filter_keeps_shape(GstTexelFilter *filter);
+
+/* A `transform_meta` for a filter that changes colours and moves nothing. */
+gboolean gst_texel_filter_keep_places(GstBaseTransform *base, GstBuffer *out, GstMeta *meta,
+                                      GstBuffer *in);
 
 /* In `process`: runs the job after the input is ready and before anyone reads the output. */
 gboolean gst_texel_filter_launch(const GstTexelFrames *frames, const TxKernel *kernel,

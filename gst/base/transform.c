@@ -62,6 +62,12 @@ static void drain(GstBaseTransform *base) {
   }
 }
 
+void gst_texel_transform_drain(GstTexelTransform *transform, GstBuffer *oldest) {
+  if (oldest)
+    g_queue_push_head(&private_of(transform)->held, oldest);
+  drain(GST_BASE_TRANSFORM(transform));
+}
+
 static GstFlowReturn transform_submit_input_buffer(GstBaseTransform *base, gboolean is_discont,
                                                    GstBuffer *in) {
   GstTexelTransformPrivate *priv = private_of(base);
@@ -138,18 +144,23 @@ static gboolean transform_set_caps(GstBaseTransform *base, GstCaps *in, GstCaps 
   return TRUE;
 }
 
-static void add_latency(GstBaseTransform *base, GstQuery *query) {
-  GstTexelTransformPrivate *priv = private_of(base);
+void gst_texel_query_add_latency(GstQuery *query, GstClockTime ours) {
   gboolean live;
   GstClockTime min, max;
   gst_query_parse_latency(query, &live, &min, &max);
+  gst_query_set_latency(query, live, min + ours, GST_CLOCK_TIME_IS_VALID(max) ? max + ours : max);
+}
+
+static void add_latency(GstBaseTransform *base, GstQuery *query) {
+  GstTexelTransformPrivate *priv = private_of(base);
+  gboolean live;
+  gst_query_parse_latency(query, &live, NULL, NULL);
   if (live && priv->frames_held > 0 && priv->frame_duration == 0 &&
       gst_pad_has_current_caps(base->srcpad)) {
     GST_INFO_OBJECT(base, "holding no frames: without a frame rate their latency is unknown");
     priv->frames_held = 0;
   }
-  GstClockTime ours = priv->frames_held * priv->frame_duration;
-  gst_query_set_latency(query, live, min + ours, GST_CLOCK_TIME_IS_VALID(max) ? max + ours : max);
+  gst_texel_query_add_latency(query, priv->frames_held * priv->frame_duration);
 }
 
 static gboolean transform_query(GstBaseTransform *base, GstPadDirection direction,

@@ -91,13 +91,6 @@ static gboolean process(GstTexelFilter *filter, const GstTexelFrames *frames, GE
   return tx_ditherer_end(self->ditherer, stream, ok ? error : NULL) && ok;
 }
 
-/* Nothing moves, so what a meta says of places still holds. */
-static gboolean transform_meta(GstBaseTransform *base, GstBuffer *out, GstMeta *meta,
-                               GstBuffer *in) {
-  GQuark colours = g_quark_from_static_string(GST_META_TAG_VIDEO_COLORSPACE_STR);
-  return !gst_meta_api_type_has_tag(meta->info->api, colours);
-}
-
 static void gst_texel_dither_class_init(GstTexelDitherClass *klass) {
   gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "Dither", "Filter/Effect/Video",
                                         "Reduces gray or RGB to a few levels, as a halftone",
@@ -108,7 +101,7 @@ static void gst_texel_dither_class_init(GstTexelDitherClass *klass) {
   gst_texel_filter_class_add_pads(filter, caps, gst_caps_copy(caps));
   gst_texel_class_store(klass)->settings_size = sizeof(TxDitherSettings);
   gst_texel_class_add_properties(klass, properties);
-  GST_BASE_TRANSFORM_CLASS(klass)->transform_meta = transform_meta;
+  GST_BASE_TRANSFORM_CLASS(klass)->transform_meta = gst_texel_filter_keep_places;
   filter->start = start;
   filter->stop = stop;
   filter->set_caps = set_caps;

@@ -133,6 +133,14 @@ void gst_texel_pool_clear(GstBufferPool **pool) {
   gst_clear_object(pool);
 }
 
+gboolean gst_texel_buffer_may_be_scarce(GstBuffer *buffer) {
+  if (!buffer->pool)
+    return !gst_memory_is_type(gst_buffer_peek_memory(buffer, 0), GST_ALLOCATOR_SYSMEM);
+  g_autoptr(GstStructure) config = gst_buffer_pool_get_config(buffer->pool);
+  guint most = 0;
+  return gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &most) && most > 0;
+}
+
 GstBuffer *gst_texel_spare_pool_acquire(GstTexelSparePool *spares, GstTexelAllocator *allocator,
                                         GstCaps *caps, GError **error) {
   if (spares->caps != caps) {

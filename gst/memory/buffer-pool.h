@@ -17,6 +17,9 @@ GstBuffer *gst_texel_pool_acquire(GstBufferPool *pool, GError **error);
 /* For a pool of any kind, or NULL: deactivates and releases it. */
 void gst_texel_pool_clear(GstBufferPool **pool);
 
+/* Whether holding on to the buffer might starve its source, as with a decoder's surfaces. */
+gboolean gst_texel_buffer_may_be_scarce(GstBuffer *buffer);
+
 /* Buffers to copy frames into on their way to a kernel. All zero is one without a pool yet. */
 typedef struct GstTexelSparePool {
   GstBufferPool *pool;

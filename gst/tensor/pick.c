@@ -58,16 +58,8 @@ gboolean gst_texel_pick_open(GstTexelPick *pick, GstTexelSource *source,
   return ok;
 }
 
-static gboolean may_be_scarce(GstBuffer *buffer) {
-  if (!buffer->pool)
-    return !gst_memory_is_type(gst_buffer_peek_memory(buffer, 0), GST_ALLOCATOR_SYSMEM);
-  g_autoptr(GstStructure) config = gst_buffer_pool_get_config(buffer->pool);
-  guint most = 0;
-  return gst_buffer_pool_config_get_params(config, NULL, NULL, NULL, &most) && most > 0;
-}
-
 gboolean gst_texel_pick_spare_source(GstTexelPick *pick, GstTexelSource *source, GError **error) {
-  if (!pick->is_open || !may_be_scarce(pick->frame.buffer))
+  if (!pick->is_open || !gst_texel_buffer_may_be_scarce(pick->frame.buffer))
     return TRUE;
   pick->is_open = gst_texel_frame_repack(&pick->frame, &source->input.spares,
                                          gst_texel_input_frame_type(&source->input), error);
