@@ -27,6 +27,20 @@
 #define TX_UNROLL
 #endif
 
+/* The same where a CPU's compiler must unroll it too, to vectorize a loop around it. */
+#ifdef __CUDACC__
+#define TX_UNROLL_FULLY TX_UNROLL
+#else
+#define TX_UNROLL_FULLY _Pragma("GCC unroll 16")
+#endif
+
+/* Before a loop on the CPU of which no step reads what another writes. */
+#ifdef __clang__
+#define TX_INDEPENDENT_STEPS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define TX_INDEPENDENT_STEPS _Pragma("GCC ivdep")
+#endif
+
 TX_INLINE int tx_min(int a, int b) {
   return a < b ? a : b;
 }

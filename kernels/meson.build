@@ -12,6 +12,8 @@ subdir('recode')
 subdir('tensor')
 subdir('bits')
 subdir('dither')
+subdir('fields')
+subdir('bayer')
 
 if have_cuda
   nvcc_args = ['-fatbin', '-std=c++17', '--fmad=false', '-Xfatbin=-compress-all',

@@ -27,6 +27,8 @@ LAYERS = [
     "kernels/tensor/",
     "kernels/bits/",
     "kernels/dither/",
+    "kernels/fields/",
+    "kernels/bayer/",
     "kernels/",
     "gst/public/",
     "gst/log.",

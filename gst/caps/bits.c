@@ -1,5 +1,6 @@
 #include "gst/caps/bits.h"
 
+#include "gst/caps/bayer.h"
 #include "gst/caps/raw.h"
 
 /* Goes up only if the same fields come to mean other bytes. */
@@ -62,7 +63,7 @@ GstCaps *gst_texel_bits_raw_caps(void) {
       gst_value_list_append_value(&whole, name);
   }
   gst_caps_set_value(caps, "format", &whole);
-  return caps;
+  return gst_caps_merge(caps, gst_texel_bayer_caps());
 }
 
 static void write_settings(GstStructure *fields, const TxBitsSettings *settings) {
@@ -102,7 +103,18 @@ GstCaps *gst_texel_bits_caps_from_raw(const GstCaps *raw, const TxBitsSettings *
 }
 
 GstCaps *gst_texel_bits_caps_to_raw(const GstCaps *bits) {
-  return rename_caps(bits, "video/x-raw", NULL);
+  g_autoptr(GstCaps) bayer = gst_texel_bayer_caps();
+  const GValue *mosaics = gst_structure_get_value(gst_caps_get_structure(bayer, 0), "format");
+  GstCaps *frames = gst_caps_new_empty();
+  for (guint i = 0; i < gst_caps_get_size(bits); i++) {
+    g_autoptr(GstCaps) one = gst_caps_copy_nth(bits, i);
+    const GValue *format = gst_structure_get_value(gst_caps_get_structure(one, 0), "format");
+    if (!format || gst_value_subtract(NULL, format, mosaics))
+      frames = gst_caps_merge(frames, rename_caps(one, "video/x-raw", NULL));
+    if (!format || gst_value_intersect(NULL, format, mosaics))
+      frames = gst_caps_merge(frames, rename_caps(one, GST_TEXEL_BAYER_MEDIA_TYPE, NULL));
+  }
+  return frames;
 }
 
 static gboolean refuse_field(const GstStructure *fields, const char *name, const char *expected,
@@ -193,7 +205,15 @@ static gboolean read_settings(TxBitsSettings *settings, const GstStructure *fiel
 
 static gboolean read_shapes(TxBitsFormat *format, const GstCaps *caps, GError **error) {
   const GstStructure *fields = gst_caps_get_structure(caps, 0);
-  const GstVideoFormatInfo *pixels = find_format(gst_structure_get_string(fields, "format"));
+  const char *name = gst_structure_get_string(fields, "format");
+  TxMosaic mosaic;
+  if (gst_texel_mosaic_from_format(&mosaic, name)) {
+    TxBitsShape *shape = &format->planes[0];
+    format->n_planes = 1;
+    shape->pixel_bytes = tx_mosaic_sample_bytes(mosaic);
+    return gst_texel_size_from_caps(caps, &shape->width, &shape->height, error);
+  }
+  const GstVideoFormatInfo *pixels = find_format(name);
   if (!has_whole_pixels(pixels))
     return refuse_field(fields, "format", "a raw video format that texelbitrotate takes", error);
 

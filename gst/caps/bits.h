@@ -15,10 +15,11 @@
 /* The nicks serve in the caps too. */
 extern const GEnumValue gst_texel_bits_layouts[], gst_texel_bit_orders[];
 
-/* Raw video of every format whose rows are whole pixels, and of any size. */
+/* Raw video of every format whose rows are whole pixels, and Bayer frames, of any size. */
 GstCaps *gst_texel_bits_raw_caps(void);
 
-/* Both work on caps that are not fixed too. NULL settings are left open. */
+/* Both work on caps that are not fixed too. NULL settings are left open. Here Bayer frames count as
+ * raw. */
 GstCaps *gst_texel_bits_caps_from_raw(const GstCaps *raw, const TxBitsSettings *settings);
 GstCaps *gst_texel_bits_caps_to_raw(const GstCaps *bits);
 

@@ -1,5 +1,6 @@
 #include "gst/caps/layout.h"
 
+#include "gst/caps/bayer.h"
 #include "gst/caps/bits.h"
 #include "gst/caps/tensor.h"
 #include "gst/caps/video-format.h"
@@ -10,11 +11,14 @@ gboolean gst_texel_layout_from_caps(TxFrameLayout *layout, const GstCaps *caps, 
     return gst_texel_bits_layout_from_caps(layout, caps, error);
   if (gst_structure_has_name(gst_caps_get_structure(caps, 0), GST_TEXEL_TENSOR_MEDIA_TYPE))
     return gst_texel_tensor_layout_from_caps(layout, caps, error);
+  if (gst_texel_caps_is_bayer(caps))
+    return gst_texel_bayer_layout_from_caps(layout, caps, error);
   return gst_texel_raw_layout_from_caps(layout, caps, error);
 }
 
 gboolean gst_texel_frame_type_set(GstTexelFrameType *type, GstCaps *caps, GError **error) {
   GstTexelFrameType next = {0};
+  gst_video_info_init(&next.video);
   if (!gst_texel_layout_from_caps(&next.layout, caps, error))
     return FALSE;
   GstVideoInfo info;
@@ -60,20 +64,10 @@ static gboolean apply_stride(TxPlaneLayout *plane, const GstVideoInfo *video, in
                  index, stride, plane->row_bytes);
 }
 
-static gboolean apply_meta(TxFrameLayout *layout, const GstTexelFrameType *type,
-                           const GstVideoMeta *meta, GError **error) {
-  if (meta->format != type->format || meta->n_planes != (guint)layout->n_planes ||
-      meta->width < (guint)type->width || meta->height < (guint)type->height)
-    return TX_FAIL(error, TX_ERROR_FRAME,
-                   "the buffer's GstVideoMeta (%s, %ux%u, %u planes) does not fit the caps (%s, "
-                   "%dx%d)",
-                   gst_video_format_to_string(meta->format), meta->width, meta->height,
-                   meta->n_planes, gst_video_format_to_string(type->format), type->width,
-                   type->height);
-
+static gboolean place_planes(TxFrameLayout *layout, const GstVideoInfo *video, const GstVideoMeta *meta, GError **error) {
   for (int i = 0; i < layout->n_planes; i++) {
     TxPlaneLayout *plane = &layout->planes[i];
-    if (!apply_stride(plane, &type->video, i, meta, error))
+    if (!apply_stride(plane, video, i, meta, error))
       return FALSE;
     size_t span = tx_plane_layout_span(plane);
     if (plane->offset > layout->size || span > layout->size - plane->offset)
@@ -85,17 +79,47 @@ static gboolean apply_meta(TxFrameLayout *layout, const GstTexelFrameType *type,
   return TRUE;
 }
 
+static gboolean apply_meta(TxFrameLayout *layout, const GstTexelFrameType *type,
+                           const GstVideoMeta *meta, GError **error) {
+  if (meta->format != type->format || meta->n_planes != (guint)layout->n_planes ||
+      meta->width < (guint)type->width || meta->height < (guint)type->height)
+    return TX_FAIL(error, TX_ERROR_FRAME,
+                   "the buffer's GstVideoMeta (%s, %ux%u, %u planes) does not fit the caps (%s, "
+                   "%dx%d)",
+                   gst_video_format_to_string(meta->format), meta->width, meta->height,
+                   meta->n_planes, gst_video_format_to_string(type->format), type->width,
+                   type->height);
+  return place_planes(layout, &type->video, meta, error);
+}
+
+/* Sources of Bayer frames disagree on the padding of rows, and few have a GstVideoMeta. A buffer of
+ * whole rows that is too short for the usual padding has less. */
+static gboolean find_tighter_rows(TxFrameLayout *layout) {
+  TxPlaneLayout *plane = &layout->planes[0];
+  size_t pitch = layout->size / (size_t)plane->height;
+  if (pitch >= plane->pitch || pitch < plane->row_bytes || layout->size % plane->height != 0)
+    return FALSE;
+  plane->pitch = pitch;
+  return TRUE;
+}
+
 gboolean gst_texel_layout_from_buffer(TxFrameLayout *layout, const GstTexelFrameType *type,
                                       GstBuffer *buffer, GError **error) {
   gboolean is_raw = type->format != GST_VIDEO_FORMAT_UNKNOWN;
-  const GstVideoMeta *meta = is_raw ? gst_buffer_get_video_meta(buffer) : NULL;
+  gboolean is_bayer = !is_raw && gst_texel_caps_is_bayer(type->caps);
+  const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
   *layout = type->layout;
   layout->size = gst_buffer_get_size(buffer);
-  if (meta)
+  if (meta && is_raw)
     return apply_meta(layout, type, meta, error);
+  /* No GstVideoFormat is Bayer's, so such a meta has any format, and some have no stride. */
+  if (meta && is_bayer && meta->stride[0] != 0)
+    return place_planes(layout, &type->video, meta, error);
+  if (is_bayer && find_tighter_rows(layout))
+    return TRUE;
   /* Sources of raw video often round their buffers up. */
   gboolean too_short = layout->size < type->layout.size;
-  if (too_short || (!is_raw && layout->size > type->layout.size))
+  if (too_short || (!is_raw && !is_bayer && layout->size > type->layout.size))
     return TX_FAIL(error, TX_ERROR_FRAME,
                    "the buffer is too %s: it has %zu bytes, and its caps call for %zu",
                    too_short ? "short" : "long", layout->size, type->layout.size);

@@ -10,6 +10,13 @@ gboolean gst_texel_check_sides(gint64 width, gint64 height, GError **error) {
                  (long long)width, (long long)height, TX_MAX_SIDE);
 }
 
+gboolean gst_texel_size_from_caps(const GstCaps *caps, int *width, int *height, GError **error) {
+  const GstStructure *fields = gst_caps_get_structure(caps, 0);
+  if (!gst_structure_get(fields, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height, NULL))
+    return TX_FAIL(error, TX_ERROR_FRAME, "the caps have no width and height");
+  return gst_texel_check_sides(*width, *height, error);
+}
+
 static gboolean has_plain_rows(const GstVideoFormatInfo *format) {
   return format->n_planes > 0 && !GST_VIDEO_FORMAT_INFO_IS_TILED(format) &&
          !GST_VIDEO_FORMAT_INFO_HAS_PALETTE(format);
@@ -62,11 +69,8 @@ static TxPlaneLayout raw_plane(const GstVideoInfo *info, guint index) {
 
 gboolean gst_texel_raw_layout_from_caps(TxFrameLayout *layout, const GstCaps *caps,
                                         GError **error) {
-  const GstStructure *fields = gst_caps_get_structure(caps, 0);
   int width, height;
-  if (!gst_structure_get(fields, "width", G_TYPE_INT, &width, "height", G_TYPE_INT, &height, NULL))
-    return TX_FAIL(error, TX_ERROR_FRAME, "the caps have no width and height");
-  if (!gst_texel_check_sides(width, height, error))
+  if (!gst_texel_size_from_caps(caps, &width, &height, error))
     return FALSE;
 
   GstVideoInfo info;

@@ -9,6 +9,9 @@
 /* Fails, naming the limit, unless each side is 1 to TX_MAX_SIDE. */
 gboolean gst_texel_check_sides(gint64 width, gint64 height, GError **error);
 
+/* The width and the height of fixed caps, which must be there and pass that check. */
+gboolean gst_texel_size_from_caps(const GstCaps *caps, int *width, int *height, GError **error);
+
 /* Every raw format with plain rows: all but the tiled ones and those with a palette. */
 GstCaps *gst_texel_raw_caps(void);
 

@@ -14,6 +14,8 @@ static gboolean plugin_init(GstPlugin *plugin) {
   ok &= GST_ELEMENT_REGISTER(texeldewarp, plugin);
   ok &= GST_ELEMENT_REGISTER(texelremap, plugin);
   ok &= GST_ELEMENT_REGISTER(texeldither, plugin);
+  ok &= GST_ELEMENT_REGISTER(texeldebayer, plugin);
+  ok &= GST_ELEMENT_REGISTER(texeldeinterlace, plugin);
   ok &= GST_ELEMENT_REGISTER(texeltensor, plugin);
   return ok;
 }

@@ -4,6 +4,7 @@
  *
  * To or from CUDAMemory they are filters without a kernel, for which the base copies on the GPU. */
 #include "gst/base/filter.h"
+#include "gst/caps/bayer.h"
 #include "gst/caps/bits.h"
 #include "gst/elements/elements.h"
 #include "gst/log.h"
@@ -29,7 +30,10 @@ GST_ELEMENT_REGISTER_DEFINE(texeldownload, "texeldownload", GST_RANK_NONE,
                             gst_texel_download_get_type())
 
 static GstCaps *all_caps(void) {
-  return gst_caps_merge(gst_texel_raw_caps(), gst_caps_new_empty_simple(GST_TEXEL_BITS_MEDIA_TYPE));
+  GstCaps *caps = gst_texel_raw_caps();
+  gst_caps_append(caps, gst_caps_new_empty_simple(GST_TEXEL_BITS_MEDIA_TYPE));
+  gst_caps_append(caps, gst_texel_bayer_caps());
+  return caps;
 }
 
 static void set_passthrough(GstBaseTransform *base, gboolean passthrough) {

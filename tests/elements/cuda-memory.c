@@ -50,6 +50,7 @@ typedef struct Route {
   int uploads, downloads; /* a frame */
 } Route;
 
+#define INTERLACED "video/x-raw,interlace-mode=interleaved"
 #define APART " ! identity drop-allocation=true ! "
 
 static const Route routes[] = {
@@ -71,6 +72,15 @@ static const Route routes[] = {
     {"dither", UP " ! texelsample ! " CUDA ",format=RGBA ! texeldither method=atkinson ! " DOWN,
      "texelsample backend=cpu ! video/x-raw,format=RGBA ! texeldither method=atkinson backend=cpu",
      0, 0},
+    {"deinterlace", INTERLACED " ! " UP " ! texeldeinterlace ! " DOWN,
+     INTERLACED " ! texeldeinterlace backend=cpu", 0, 0},
+    {"deinterlace-without-stream", INTERLACED " ! " UP APART "texeldeinterlace ! " DOWN,
+     INTERLACED " ! texeldeinterlace backend=cpu", 0, 0},
+    {"deinterlace-out", INTERLACED " ! texeldeinterlace ! " DOWN,
+     INTERLACED " ! texeldeinterlace backend=cpu", 1, 0},
+    {"deinterlace-progressive", UP " ! texeldeinterlace ! video/x-raw", "identity", 0, 1},
+    {"debayer", "videoconvert ! rgb2bayer ! texeldebayer ! " DOWN,
+     "videoconvert ! rgb2bayer ! texeldebayer backend=cpu", 1, 0},
     {"gray-goes-plain", UP " ! texelsample ! video/x-raw,format=GRAY8 ! texelbitrotate",
      "texelsample backend=cpu ! video/x-raw,format=GRAY8 ! texelbitrotate backend=cpu", 0, 1},
 };
@@ -371,6 +381,33 @@ static void test_decoder(const void *data) {
   g_unlink(path);
 }
 
+/* The deinterlacer holds three frames, which is more than some decoders have surfaces. */
+static void test_interlaced_decoder(const void *decoder) {
+  if (!tx_test_needs_elements("h264parse nvh264dec"))
+    return;
+  g_autofree char *path = tx_test_write_interlaced_h264(640, 360, N_FRAMES);
+  GstElement *pipeline = tx_test_pipeline_new(
+      "filesrc location=\"%s\" ! %s ! texeldeinterlace name=texel ! " DOWN " ! fakesink name=sink",
+      path, (const char *)decoder);
+  g_autoptr(GArray) expected = tx_test_pipeline_checksums(
+      tx_test_pipeline_new("filesrc location=\"%s\" ! h264parse ! nvh264dec ! video/x-raw ! "
+                           "texeldeinterlace backend=cpu ! "
+                           "fakesink name=sink",
+                           path));
+  g_assert_cmpuint(expected->len, ==, 2 * N_FRAMES);
+
+  Watch watch = {0};
+  g_autoptr(GstElement) texel = gst_bin_get_by_name(GST_BIN(pipeline), "texel");
+  gst_pad_add_probe(texel->sinkpads->data, GST_PAD_PROBE_TYPE_BUFFER, watch_context, &watch, NULL);
+  gst_pad_add_probe(texel->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, watch_context, &watch, NULL);
+  tx_test_take_logged_copies();
+  g_autoptr(GArray) actual = tx_test_pipeline_checksums(pipeline);
+  tx_test_assert_checksums_equal(actual, expected);
+  tx_test_assert_logged_copies(0, 0);
+  g_assert_cmpint(watch.n_plain, ==, 0);
+  g_unlink(path);
+}
+
 static void add(const char *group, const char *name, GTestDataFunc test, const void *data) {
   g_autofree char *path = g_strconcat("/cuda-memory/", group, name, NULL);
   tx_test_add_element_case(path, TX_TEST_ON_CUDA, test, data);
@@ -393,5 +430,8 @@ int main(int argc, char **argv) {
   add("slow-producer/", "own-streams", test_slow_producer, "identity drop-allocation=true ! queue");
   for (size_t i = 0; i < G_N_ELEMENTS(decodings); i++)
     add("decoder/", decodings[i].name, test_decoder, &decodings[i]);
+  add("interlaced-decoder/", "decodebin", test_interlaced_decoder, "decodebin");
+  add("interlaced-decoder/", "few-surfaces", test_interlaced_decoder,
+      "h264parse ! nvh264dec num-output-surfaces=2");
   return tx_test_run_elements();
 }

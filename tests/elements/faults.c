@@ -8,6 +8,7 @@
 
 #define SOURCE                                                                                     \
   "videotestsrc pattern=snow num-buffers=5 ! video/x-raw,format=NV12,width=34,height=18"
+#define INTERLACED "capssetter caps=video/x-raw,interlace-mode=interleaved ! "
 #define WARP "texelsample angle=10"
 
 typedef struct Scenario {
@@ -25,8 +26,10 @@ static const Scenario scenarios[] = {
     {"dither", "texelsample ! video/x-raw,format=RGB ! texeldither ! texeldither method=atkinson"},
     {"stand-ins", "texelsample ! video/x-raw,format=v210 ! " WARP
                   " ! video/x-raw,format=UYVP ! " WARP " ! video/x-raw,format=r210 ! texeltensor"},
-    {"fields", "capssetter caps=video/x-raw,interlace-mode=interleaved ! texelsample ! "
-               "video/x-raw,format=v210,height=12,colorimetry=bt2100-hlg"},
+    {"fields", INTERLACED "texelsample ! video/x-raw,format=v210,height=12,colorimetry=bt2100-hlg"},
+    {"deinterlace", INTERLACED "texeldeinterlace frames-in-flight=2"},
+    {"debayer", "texelsample ! video/x-raw,format=GRAY8 ! capssetter join=false replace=true "
+ "caps=video/x-bayer,format=rggb,width=34,height=18,framerate=30/1 ! texeldebayer"},
     {"tensor", "texeltensor width=6 height=4 batch-size=2"},
     {"tensor-of-two",
      "tee name=t ! queue ! " WARP " backend=cpu ! both. t. ! queue ! texeltensor name=both"},

@@ -2,6 +2,8 @@ element_tests = [
   'backend',
   'bits',
   'color',
+  'deinterlace',
+  'deinterlace-streams',
   'device-holder',
   'dither',
   'early-meta',
@@ -28,6 +30,10 @@ foreach name : element_tests
     suite: 'elements', protocol: 'tap', timeout: 300)
 endforeach
 
+test('debayer', executable('debayer', 'debayer.c', dependencies: element_support_dep),
+  env: {'G_TEST_SRCDIR': meson.project_source_root()}, suite: 'elements', protocol: 'tap',
+  timeout: 300)
+
 if gst_cuda_dep.found()
   cuda_memory_test = executable('cuda-memory', 'cuda-memory.c', dependencies: element_support_dep)
   test('cuda-memory', cuda_memory_test, suite: 'elements', protocol: 'tap', timeout: 300)
@@ -40,7 +46,8 @@ if get_option('b_sanitize') == 'none' and find_program('gst-launch-1.0', require
   test('bits-recipes', executable('bits-recipes', 'bits-recipes.c',
       dependencies: element_support_dep),
     depends: plugin, env: users_env, suite: 'elements', protocol: 'tap', timeout: 300)
-  foreach name : ['color-peers', 'cookbook', 'decoders', 'dither-pillow', 'pillow', 'warp-peers']
+  foreach name : ['color-peers', 'cookbook', 'decoders', 'deinterlace-quality', 'dither-pillow',
+                  'pillow', 'warp-peers']
     test(name, find_program(name + '.py'),
       depends: plugin, env: users_env, suite: 'elements', protocol: 'tap', timeout: 300)
   endforeach

@@ -180,13 +180,7 @@ static void test_routes(void) {
     tx_dither_prepare(&job, &info, planes, planes);
     g_assert_true(tx_ditherer_begin(ditherer, NULL, &cases[i].settings, &job, NULL));
     g_assert_true(tx_ditherer_end(ditherer, NULL, NULL));
-    g_autofree char *route = tx_kernel_describe(&tx_dither_kernel, &job, NULL);
-    g_assert_true(g_str_has_suffix(route, cases[i].cpu));
-    if (tx_dither_kernel.plan_cuda) {
-      g_autofree char *function =
-          tx_kernel_describe(&tx_dither_kernel, &job, &(TxGpuInfo){.n_multiprocessors = 132});
-      g_assert_cmpstr(function, ==, cases[i].cuda);
-    }
+    tx_test_assert_route(&tx_dither_kernel, &job, cases[i].cpu, cases[i].cuda);
   }
 }
 

@@ -1,7 +1,9 @@
 foreach name : [
+  'bayer',
   'bits',
   'color',
   'dither',
+  'fields',
   'geometry',
   'lens',
   'routes',

@@ -100,3 +100,21 @@ void tx_test_launch(const TxBackend *backend, const TxKernel *kernel, const void
     tx_device_finish(backend->device, backend->stream, &error);
   g_assert_no_error(error);
 }
+
+void tx_test_run_in_plain_c(const TxKernel *kernel, const void *job) {
+  unsigned flags = tx_cpu_flags();
+  tx_cpu_set_mask(0);
+  g_assert_true(kernel->run_cpu(job, TX_THREADS(1), NULL));
+  tx_cpu_set_mask(flags);
+}
+
+void tx_test_assert_route(const TxKernel *kernel, const void *job, const char *cpu,
+                          const char *cuda) {
+  g_autofree char *route = tx_kernel_describe(kernel, job, NULL);
+  g_assert_true(g_str_has_suffix(route, cpu));
+  if (kernel->plan_cuda) {
+    g_autofree char *function =
+        tx_kernel_describe(kernel, job, &(TxGpuInfo){.n_multiprocessors = 132});
+    g_assert_cmpstr(function, ==, cuda);
+  }
+}

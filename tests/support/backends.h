@@ -21,6 +21,13 @@ void tx_test_add_cpu_backends(const char *path, TxBackendTest test, const void *
 void tx_test_launch(const TxBackend *backend, const TxKernel *kernel, const void *job,
                     int n_threads);
 
+/* Runs a job on host memory in plain C, whatever the case's back end is. */
+void tx_test_run_in_plain_c(const TxKernel *kernel, const void *job);
+
+/* Asserts how the name of the job's way on the CPU ends and, in a build with CUDA, its function. */
+void tx_test_assert_route(const TxKernel *kernel, const void *job, const char *cpu,
+                          const char *cuda);
+
 /* The first GPU, kept for the whole program. Where there is none: NULL, and the running case is
  * marked as skipped. A GPU that is there but does not work fails the case. */
 TxDevice *tx_test_gpu(void);

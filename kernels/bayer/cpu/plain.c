@@ -1,0 +1,3 @@
+#include "kernels/bayer/cpu/steps-tmpl.h"
+
+const TxBayerSteps tx_bayer_steps_c = {make_tile};

@@ -1,0 +1,12 @@
+/* The inner loop of the CPU back end, one table for each instruction set. */
+#pragma once
+
+#include "kernels/fields/job.h"
+
+typedef struct TxFieldsSteps {
+  /* Writes a row that the present field lacks. */
+  void (*make_row)(const TxFieldsJob *job, const TxFieldsPlane *plane, int y);
+} TxFieldsSteps;
+
+extern const TxFieldsSteps tx_fields_steps_c;
+extern const TxFieldsSteps tx_fields_steps_avx2;

@@ -1,0 +1,3 @@
+#include "kernels/fields/cpu/steps-tmpl.h"
+
+const TxFieldsSteps tx_fields_steps_avx2 = {make_row};

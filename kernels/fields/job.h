@@ -1,0 +1,191 @@
+/* Making a frame of one field, and the arithmetic of that, which is the same on every back end.
+ *
+ * A missing sample comes from its own column alone, so a row is just a run of words, whichever
+ * components they hold. */
+#pragma once
+
+#include <stdlib.h>
+
+#include "common/plane.h"
+
+typedef enum TxWordKind {
+  TX_WORDS_8,
+  TX_WORDS_16_LE,
+  TX_WORDS_16_BE,
+  TX_WORDS_10_10_10_2, /* little-endian, the first field in the low bits */
+} TxWordKind;
+
+/* How a format stores its samples. */
+typedef struct TxWords {
+  TxWordKind kind;
+  int shift, depth; /* the bits in use, for the 16-bit kinds */
+} TxWords;
+
+/* The fields that a job reads, in the order in which they are shown. */
+enum {
+  TX_SECOND_BEFORE,
+  TX_BEFORE,
+  TX_PRESENT,
+  TX_AFTER,
+  TX_SECOND_AFTER,
+  TX_N_FIELDS,
+};
+
+/* The rows of one field of a plane. */
+typedef struct TxFieldRows {
+  const uint8_t *data;
+  size_t pitch;
+} TxFieldRows;
+
+typedef struct TxFieldsPlane {
+  TxFieldRows fields[TX_N_FIELDS];
+  uint8_t *out;
+  size_t out_pitch;
+  int row_bytes, height; /* of the output */
+  int parity;            /* of the rows that the present field has */
+  int aligned_bytes;     /* for a GPU: those of a row that threads can take in whole chunks */
+} TxFieldsPlane;
+
+typedef struct TxFieldsJob {
+  bool adapts; /* otherwise only the present field is read */
+  TxWords words;
+  int n_planes;
+  TxFieldsPlane planes[TX_MAX_PLANES];
+} TxFieldsJob;
+
+TX_INLINE int tx_word_bytes(TxWordKind kind) {
+  return kind == TX_WORDS_8 ? 1 : kind == TX_WORDS_10_10_10_2 ? 4 : 2;
+}
+
+/* Row `y` of the frame, in a field that has such rows. Outside it, the field's nearest row. */
+TX_INLINE const uint8_t *tx_field_row(const TxFieldsPlane *plane, int field, int y) {
+  int last = (plane->height - 1 - (y & 1)) >> 1;
+  return plane->fields[field].data + tx_max(tx_min(y >> 1, last), 0) * plane->fields[field].pitch;
+}
+
+/* The taps form a diamond in height and time: 2, 3, 4, 3 and 2 rows around the missing one. */
+#define TX_MOST_TAPS 4
+
+TX_INLINE int tx_n_taps(bool adapts, int field) {
+  int distance = field < TX_PRESENT ? TX_PRESENT - field : field - TX_PRESENT;
+  return adapts || distance == 0 ? TX_MOST_TAPS - distance : 0;
+}
+
+TX_INLINE int tx_tap_row(int field, int tap, int missing_row) {
+  return missing_row + 2 * tap + 1 - tx_n_taps(true, field);
+}
+
+/* Runs a statement with `field` and `tap` at each of them. */
+#define TX_EACH_TAP(adapts, ...)                                                                   \
+  TX_UNROLL_FULLY                                                                                  \
+  for (int field = 0; field < TX_N_FIELDS; field++) {                                              \
+    TX_UNROLL_FULLY                                                                                \
+    for (int tap = 0; tap < TX_MOST_TAPS; tap++)                                                   \
+      if (tap < tx_n_taps(adapts, field))                                                          \
+        __VA_ARGS__;                                                                               \
+  }
+
+typedef struct TxColumn {
+  uint32_t at[TX_N_FIELDS][TX_MOST_TAPS];
+} TxColumn;
+
+/* Every sum of 8-bit samples fits 16 bits. A CPU's compiler fills its vectors with twice as many
+ * if it is told so. */
+TX_INLINE int tx_sum_of(bool bytes, int sum) {
+#ifdef __CUDACC__
+  return sum;
+#else
+  return bytes ? (int16_t)sum : sum;
+#endif
+}
+
+TX_INLINE int tx_magnitude(bool bytes, int sum) {
+  return tx_sum_of(bytes, abs(sum));
+}
+
+TX_INLINE int tx_distance(bool bytes, uint32_t a, uint32_t b) {
+#ifdef __CUDA_ARCH__
+  return (int)__usad(a, b, 0);
+#else
+  uint8_t a8 = (uint8_t)a, b8 = (uint8_t)b;
+  uint16_t a16 = (uint16_t)a, b16 = (uint16_t)b;
+  return bytes ? (uint8_t)((a8 > b8 ? a8 : b8) - (a8 < b8 ? a8 : b8))
+               : (uint16_t)((a16 > b16 ? a16 : b16) - (a16 < b16 ? a16 : b16));
+#endif
+}
+
+TX_INLINE int tx_within(bool bytes, int sum, int most) {
+  return tx_clamp(tx_sum_of(bytes, sum), tx_sum_of(bytes, -most), tx_sum_of(bytes, most));
+}
+
+/* What the missing sample is if it moves, in 64ths: a vertical and temporal filter, after Weston,
+ * to which the fields before and after give only their `high` frequencies. As in a monotone cubic,
+ * it stays close to the mean of the rows above and below unless there is a `step` between them, so
+ * edges do not ring. At an edge that moves slowly, those fields know its shape better than the
+ * outer rows do. */
+TX_INLINE int tx_moving_sample(bool bytes, const uint32_t present[4], int high, int step,
+                               int slowness) {
+  int near = (int)(present[1] + present[2]), bend = 8 * (near - (int)(present[0] + present[3]));
+  return 32 * near + tx_within(bytes, bend + high, 32 * step + 4 * tx_magnitude(bytes, high)) +
+         tx_within(bytes, 6 * high - bend, slowness);
+}
+
+/* The missing sample, in 64ths. If it is still, it is the mean of the fields before and after. That
+ * is wrong by about the motion, and the filter above by about the vertical detail, so each is
+ * weighed by the square of the other's error. `noise` counts as detail. */
+TX_INLINE int tx_missing_sample(bool adapts, bool bytes, const TxColumn *column, int noise) {
+  const uint32_t *present = column->at[TX_PRESENT];
+  int step = tx_distance(bytes, present[1], present[2]);
+  if (!adapts)
+    return tx_moving_sample(bytes, present, 0, step, 0);
+
+  const uint32_t *before = column->at[TX_BEFORE], *after = column->at[TX_AFTER];
+  const uint32_t *earliest = column->at[TX_SECOND_BEFORE], *latest = column->at[TX_SECOND_AFTER];
+  int still = (int)(before[1] + after[1]);
+  int high = tx_sum_of(bytes, 2 * still - (int)(before[0] + after[0] + before[2] + after[2]));
+  int change = tx_distance(bytes, before[1], after[1]);
+  int slowness = tx_max(tx_sum_of(bytes, 12 * step - 9 * change), 0);
+  int to_moving =
+      tx_sum_of(bytes, tx_moving_sample(bytes, present, high, step, slowness) - 32 * still);
+  int changes = 4 * change + tx_distance(bytes, earliest[0], present[1]) +
+                tx_distance(bytes, earliest[1], present[2]) +
+                tx_distance(bytes, latest[0], present[1]) +
+                tx_distance(bytes, latest[1], present[2]);
+  float motion = (float)tx_sum_of(bytes, 2 * changes);
+  float detail = (float)tx_sum_of(bytes, tx_magnitude(bytes, high) + 2 * (step + noise));
+  /* A GPU is quicker with a reciprocal than with a quotient. */
+  float share = motion * motion * (1 / (motion * motion + detail * detail));
+  return 32 * still + tx_sum_of(bytes, (int)(share * (float)to_moving));
+}
+
+/* The same for `depth` bits from bit `shift` on, which are all that the column's values have. */
+TX_INLINE uint32_t tx_missing_bits(bool adapts, bool bytes, const TxColumn *column, int shift,
+                                   int depth) {
+  int noise = tx_max((1 << (shift + depth)) >> 6, 1);
+  int sum = tx_sum_of(bytes, tx_missing_sample(adapts, bytes, column, noise) + (32 << shift));
+  return (uint32_t)tx_clamp(sum >> (6 + shift), 0, (1 << depth) - 1) << shift;
+}
+
+TX_INLINE uint32_t tx_in_byte_order(TxWordKind kind, uint32_t word) {
+  return kind == TX_WORDS_16_BE ? (uint16_t)(word << 8 | word >> 8) : word;
+}
+
+TX_INLINE uint32_t tx_missing_part(bool adapts, const TxColumn *words, int from, int depth) {
+  TxColumn parts = {{{0}}};
+  TX_EACH_TAP(adapts, parts.at[field][tap] = words->at[field][tap] >> from & ((1u << depth) - 1))
+  return tx_missing_bits(adapts, false, &parts, 0, depth) << from;
+}
+
+/* The missing word of a column of words, all as read in little-endian order. */
+TX_INLINE uint32_t tx_missing_word(bool adapts, TxWordKind kind, const TxColumn *words, int shift,
+                                   int depth) {
+  if (kind == TX_WORDS_8)
+    return tx_missing_bits(adapts, true, words, 0, 8);
+  if (kind == TX_WORDS_10_10_10_2)
+    return tx_missing_part(adapts, words, 0, 10) | tx_missing_part(adapts, words, 10, 10) |
+           tx_missing_part(adapts, words, 20, 10) | tx_missing_part(adapts, words, 30, 2);
+  uint16_t used = (uint16_t)(((1u << depth) - 1) << shift);
+  TxColumn samples = {{{0}}};
+  TX_EACH_TAP(adapts, samples.at[field][tap] = tx_in_byte_order(kind, words->at[field][tap]) & used)
+  return tx_in_byte_order(kind, tx_missing_bits(adapts, false, &samples, shift, depth));
+}

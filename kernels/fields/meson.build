@@ -1,0 +1,6 @@
+kernel_sources += files('cpu/plain.c', 'cpu/run.c', 'fields.c')
+kernel_avx2_sources += files('cpu/x86/avx2.c')
+kernel_cuda_sources += {'fields': files('cuda/fields.cu')}
+if have_cuda
+  kernel_sources += files('cuda/plan.c')
+endif
