@@ -1,6 +1,6 @@
 # tools/bench builds and runs these. The default target leaves them out.
 bench_lib = static_library('texel-bench', 'bits-case.c', 'harness.c', 'pairs.c', 'sample-case.c',
-  'sample-run-cpu.c', 'tensor/case.c',
+  'sample-run-cpu.c', 'tensor/case.c', 'capture/case.c', 'peers/ffmpeg.c',
   dependencies: support_dep, build_by_default: false)
 bench_dep = declare_dependency(link_with: bench_lib, dependencies: support_dep)
 benchmarks = []
@@ -16,6 +16,8 @@ subdir('peers')
 if not is_disabler(gst_check_dep)
   benchmarks += executable('sample-cpu', 'sample-cpu.c', link_language: 'c',
     dependencies: [bench_dep, cpu_peers_dep], build_by_default: false)
+  benchmarks += executable('capture-cpu', 'capture/cpu.c',
+    dependencies: [bench_dep, gst_deps, gst_check_dep], build_by_default: false)
 endif
 
 gpu_bench_dep = disabler()
@@ -40,6 +42,8 @@ endif
 if not is_disabler(gpu_bench_dep)
   benchmarks += executable('sample-gpu', 'sample-gpu.c', npp_source,
     dependencies: [gpu_bench_dep, gpu_peers_dep, npp_libs], build_by_default: false)
+  benchmarks += executable('capture-gpu', 'capture/gpu.c', npp_source,
+    dependencies: [gpu_bench_dep, npp_libs], build_by_default: false)
   benchmarks += executable('tensor-gpu', 'tensor/gpu.c',
     dependencies: [gpu_bench_dep, gpu_peers_dep], build_by_default: false)
   foreach name : ['bits-gpu', 'pairs-gpu']

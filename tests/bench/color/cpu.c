@@ -4,13 +4,13 @@
 
 #include "common/cpu.h"
 #include "tests/bench/color/cases.h"
+#include "tests/bench/peers/ffmpeg.h"
 #include "tests/bench/sample-run-cpu.h"
 #include "tests/support/files.h"
 #include "tests/support/formats.h"
 
 enum {
   N_FRAMES = 10, /* that ffmpeg is timed for */
-  N_RUNS = 5,
 };
 
 /* ffmpeg's documented chain. It has no BT.2390; `hable` costs least of the curves like it. */
@@ -57,42 +57,16 @@ static TxTempFile *write_frame(const TxCpuRun *run) {
   return tx_temp_file_new(bytes->data, bytes->len);
 }
 
-/* In microseconds; 0 on failure. */
-static double time_ffmpeg(const char *path, const char *pixel_format, const char *filters,
-                          int n_frames) {
-  g_autofree char *graph = g_strdup_printf("loop=%d:1,%s", n_frames - 1, filters);
-  const char *command[] = {"ffmpeg", "-nostdin",  "-v",       "error",    "-filter_threads",
-                           "1",      "-f",        "rawvideo", "-pix_fmt", pixel_format,
-                           "-s",     "1920x1080", "-i",       path,       "-vf",
-                           graph,    "-f",        "null",     "-",        NULL};
-  int status;
-  gint64 start = g_get_monotonic_time();
-  gboolean ran = g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
-                              NULL, &status, NULL);
-  return ran && status == 0 ? (double)(g_get_monotonic_time() - start) : 0;
-}
-
-/* What further frames add to a run of one, so that starting and reading files do not count. */
 static void measure_ffmpeg(const TxCpuRun *run, const char *pixel_format, const char *filters,
                            TxBenchRow *result) {
   g_autoptr(TxTempFile) frame = write_frame(run);
   g_autofree char *text = tx_test_lut_text(&run->row->color->lut);
   g_autofree char *lut = g_strconcat(frame, ".cube", NULL);
   g_autofree char *lut3d = g_strconcat("lut3d=interp=tetrahedral:file=", lut, NULL);
-  bool ok = g_file_set_contents(lut, text, -1, NULL);
-  double times[N_RUNS];
-  for (int i = 0; i < N_RUNS && ok; i++) {
-    double one = time_ffmpeg(frame, pixel_format, filters ? filters : lut3d, 1);
-    double more = time_ffmpeg(frame, pixel_format, filters ? filters : lut3d, 1 + N_FRAMES);
-    times[i] = (more - one) / N_FRAMES;
-    ok = one > 0 && more > 0;
-  }
+  tx_bench_require(g_file_set_contents(lut, text, -1, NULL), "writing a LUT", NULL);
+  TxFfmpegRun peer = {frame, pixel_format, 1, filters ? filters : lut3d, N_FRAMES, 1};
+  tx_ffmpeg_measure(&peer, filters ? "ffmpeg zscale, tonemap" : "ffmpeg lut3d", result);
   (void)remove(lut);
-  const char *name = filters ? "ffmpeg zscale, tonemap" : "ffmpeg lut3d";
-  if (ok)
-    tx_bench_add_peer(result, name, NULL, tx_bench_median(times, N_RUNS));
-  else
-    tx_bench_drop_peer(result, name, "it is missing, or failed");
 }
 
 static void compare_alpha_modes(const TxSampleCase *row) {

@@ -235,3 +235,23 @@ void tx_npp_measure(const TxGpuBench *bench, const TxSampleCase *row, TxBenchRow
   if (peer.maps)
     tx_device_free(bench->device, peer.maps);
 }
+
+static void debayer_frame(const TxGpuBench *bench, uint8_t *input, uint8_t *output, void *data) {
+  Peer *peer = data;
+  NppiSize size = {peer->out.width, peer->out.height};
+  NppiRect all = {0, 0, size.width, size.height};
+  if (peer->out.format.n_components == 4)
+    check(peer,
+          nppiCFAToRGBA_8u_C1AC4R_Ctx(input, size.width, size, all, output, 4 * size.width,
+                                      NPPI_BAYER_RGGB, NPPI_INTER_UNDEFINED, 255, peer->context));
+  else
+    check(peer, nppiCFAToRGB_8u_C1C3R_Ctx(input, size.width, size, all, output, 3 * size.width,
+                                          NPPI_BAYER_RGGB, NPPI_INTER_UNDEFINED, peer->context));
+}
+
+void tx_npp_measure_bayer(const TxGpuBench *bench, const TxFrameInfo *out, TxBenchRow *result) {
+  Peer peer = {.in = tx_test_frame_info("GRAY8", out->width, out->height),
+               .out = *out,
+               .context = context_of(bench)};
+  time_peer(bench, debayer_frame, &peer, "its own method", result);
+}
