@@ -27,9 +27,10 @@ static bool can_see_motion(const TxPlane *const *fields) {
 }
 
 void tx_fields_prepare(TxFieldsJob *job, const TxFieldsRequest *request) {
-  *job = (TxFieldsJob){.adapts = can_see_motion(request->fields),
-                       .words = request->words,
-                       .n_planes = request->layout->n_planes};
+  *job = (TxFieldsJob){
+      .adapts = can_see_motion(request->fields),
+      .rule = {request->words, !request->fields[TX_BEFORE] || !request->fields[TX_AFTER]},
+      .n_planes = request->layout->n_planes};
   for (int p = 0; p < job->n_planes; p++) {
     const TxPlaneLayout *size = &request->layout->planes[p];
     TxFieldsPlane *plane = &job->planes[p];

@@ -46,9 +46,17 @@ typedef struct TxFieldsPlane {
   int aligned_bytes;     /* for a GPU: those of a row that threads can take in whole chunks */
 } TxFieldsPlane;
 
+/* What all the samples of a job share. */
+typedef struct TxFieldsRule {
+  TxWords words;
+  /* One field stands for both that before and that after, as at the ends of a stream. Its motion
+   * is then not seen, so it is trusted less. */
+  bool one_sided;
+} TxFieldsRule;
+
 typedef struct TxFieldsJob {
   bool adapts; /* otherwise only the present field is read */
-  TxWords words;
+  TxFieldsRule rule;
   int n_planes;
   TxFieldsPlane planes[TX_MAX_PLANES];
 } TxFieldsJob;
@@ -133,7 +141,8 @@ TX_INLINE int tx_moving_sample(bool bytes, const uint32_t present[4], int high, 
 /* The missing sample, in 64ths. If it is still, it is the mean of the fields before and after. That
  * is wrong by about the motion, and the filter above by about the vertical detail, so each is
  * weighed by the square of the other's error. `noise` counts as detail. */
-TX_INLINE int tx_missing_sample(bool adapts, bool bytes, const TxColumn *column, int noise) {
+TX_INLINE int tx_missing_sample(bool adapts, bool bytes, const TxColumn *column, int noise,
+                                bool one_sided) {
   const uint32_t *present = column->at[TX_PRESENT];
   int step = tx_distance(bytes, present[1], present[2]);
   if (!adapts)
@@ -144,48 +153,55 @@ TX_INLINE int tx_missing_sample(bool adapts, bool bytes, const TxColumn *column,
   int still = (int)(before[1] + after[1]);
   int high = tx_sum_of(bytes, 2 * still - (int)(before[0] + after[0] + before[2] + after[2]));
   int change = tx_distance(bytes, before[1], after[1]);
-  int slowness = tx_max(tx_sum_of(bytes, 12 * step - 9 * change), 0);
+  int slowness = tx_max(tx_sum_of(bytes, 12 * !one_sided * step - 9 * change), 0);
   int to_moving =
       tx_sum_of(bytes, tx_moving_sample(bytes, present, high, step, slowness) - 32 * still);
   int changes = 4 * change + tx_distance(bytes, earliest[0], present[1]) +
                 tx_distance(bytes, earliest[1], present[2]) +
                 tx_distance(bytes, latest[0], present[1]) +
                 tx_distance(bytes, latest[1], present[2]);
-  float motion = (float)tx_sum_of(bytes, 2 * changes);
+  float motion = (float)tx_sum_of(bytes, changes) * (float)(2 + 6 * one_sided);
   float detail = (float)tx_sum_of(bytes, tx_magnitude(bytes, high) + 2 * (step + noise));
   /* A GPU is quicker with a reciprocal than with a quotient. */
   float share = motion * motion * (1 / (motion * motion + detail * detail));
   return 32 * still + tx_sum_of(bytes, (int)(share * (float)to_moving));
 }
 
-/* The same for `depth` bits from bit `shift` on, which are all that the column's values have. */
-TX_INLINE uint32_t tx_missing_bits(bool adapts, bool bytes, const TxColumn *column, int shift,
-                                   int depth) {
+/* The same as a code, for a column that has only the bits that the rule's words use. */
+TX_INLINE uint32_t tx_missing_bits(bool adapts, bool bytes, TxFieldsRule rule,
+                                   const TxColumn *column) {
+  int shift = bytes ? 0 : rule.words.shift, depth = bytes ? 8 : rule.words.depth;
   int noise = tx_max((1 << (shift + depth)) >> 6, 1);
-  int sum = tx_sum_of(bytes, tx_missing_sample(adapts, bytes, column, noise) + (32 << shift));
-  return (uint32_t)tx_clamp(sum >> (6 + shift), 0, (1 << depth) - 1) << shift;
+  int sum = tx_missing_sample(adapts, bytes, column, noise, rule.one_sided) + (32 << shift);
+  return (uint32_t)tx_clamp(tx_sum_of(bytes, sum) >> (6 + shift), 0, (1 << depth) - 1) << shift;
 }
 
 TX_INLINE uint32_t tx_in_byte_order(TxWordKind kind, uint32_t word) {
   return kind == TX_WORDS_16_BE ? (uint16_t)(word << 8 | word >> 8) : word;
 }
 
-TX_INLINE uint32_t tx_missing_part(bool adapts, const TxColumn *words, int from, int depth) {
+TX_INLINE uint32_t tx_missing_part(bool adapts, TxFieldsRule rule, const TxColumn *words, int from,
+                                   int depth) {
   TxColumn parts = {{{0}}};
   TX_EACH_TAP(adapts, parts.at[field][tap] = words->at[field][tap] >> from & ((1u << depth) - 1))
-  return tx_missing_bits(adapts, false, &parts, 0, depth) << from;
+  rule.words.shift = 0;
+  rule.words.depth = depth;
+  return tx_missing_bits(adapts, false, rule, &parts) << from;
 }
 
-/* The missing word of a column of words, all as read in little-endian order. */
-TX_INLINE uint32_t tx_missing_word(bool adapts, TxWordKind kind, const TxColumn *words, int shift,
-                                   int depth) {
+/* The missing word of a column of words, all as read in little-endian order. `kind` is the rule's,
+ * as a constant. */
+TX_INLINE uint32_t tx_missing_word(bool adapts, TxWordKind kind, TxFieldsRule rule,
+                                   const TxColumn *words) {
   if (kind == TX_WORDS_8)
-    return tx_missing_bits(adapts, true, words, 0, 8);
+    return tx_missing_bits(adapts, true, rule, words);
   if (kind == TX_WORDS_10_10_10_2)
-    return tx_missing_part(adapts, words, 0, 10) | tx_missing_part(adapts, words, 10, 10) |
-           tx_missing_part(adapts, words, 20, 10) | tx_missing_part(adapts, words, 30, 2);
-  uint16_t used = (uint16_t)(((1u << depth) - 1) << shift);
+    return tx_missing_part(adapts, rule, words, 0, 10) |
+           tx_missing_part(adapts, rule, words, 10, 10) |
+           tx_missing_part(adapts, rule, words, 20, 10) |
+           tx_missing_part(adapts, rule, words, 30, 2);
+  uint16_t used = (uint16_t)(((1u << rule.words.depth) - 1) << rule.words.shift);
   TxColumn samples = {{{0}}};
   TX_EACH_TAP(adapts, samples.at[field][tap] = tx_in_byte_order(kind, words->at[field][tap]) & used)
-  return tx_in_byte_order(kind, tx_missing_bits(adapts, false, &samples, shift, depth));
+  return tx_in_byte_order(kind, tx_missing_bits(adapts, false, rule, &samples));
 }

@@ -50,7 +50,7 @@ typedef struct Route {
   int uploads, downloads; /* a frame */
 } Route;
 
-#define INTERLACED "video/x-raw,interlace-mode=interleaved"
+#define INTERLACED "capssetter caps=video/x-raw,interlace-mode=interleaved"
 #define APART " ! identity drop-allocation=true ! "
 
 static const Route routes[] = {

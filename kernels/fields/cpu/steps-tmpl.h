@@ -29,33 +29,33 @@ TX_INLINE void store_word(TxWordKind kind, uint8_t *row, size_t index, uint32_t 
     memcpy(row + 4 * index, &word, 4);
 }
 
-TX_INLINE void make_words(bool adapts, TxWordKind kind, TxWords words, const Rows *rows,
+TX_INLINE void make_words(bool adapts, TxWordKind kind, TxFieldsRule rule, const Rows *rows,
                           uint8_t *out, size_t bytes) {
   TX_INDEPENDENT_STEPS
   for (size_t i = 0; i < bytes / tx_word_bytes(kind); i++) {
     TxColumn column = {{{0}}};
     TX_EACH_TAP(adapts, column.at[field][tap] = load_word(kind, rows->at[field][tap], i))
-    store_word(kind, out, i, tx_missing_word(adapts, kind, &column, words.shift, words.depth));
+    store_word(kind, out, i, tx_missing_word(adapts, kind, rule, &column));
   }
 }
 
-TX_INLINE void make_row_by(bool adapts, TxWords words, const TxFieldsPlane *plane, int y) {
+TX_INLINE void make_row_by(bool adapts, TxFieldsRule rule, const TxFieldsPlane *plane, int y) {
   Rows rows = {{{0}}};
   TX_EACH_TAP(adapts, rows.at[field][tap] = tx_field_row(plane, field, tx_tap_row(field, tap, y)))
   uint8_t *out = plane->out + y * plane->out_pitch;
-  if (words.kind == TX_WORDS_8)
-    make_words(adapts, TX_WORDS_8, words, &rows, out, plane->row_bytes);
-  else if (words.kind == TX_WORDS_16_LE)
-    make_words(adapts, TX_WORDS_16_LE, words, &rows, out, plane->row_bytes);
-  else if (words.kind == TX_WORDS_16_BE)
-    make_words(adapts, TX_WORDS_16_BE, words, &rows, out, plane->row_bytes);
+  if (rule.words.kind == TX_WORDS_8)
+    make_words(adapts, TX_WORDS_8, rule, &rows, out, plane->row_bytes);
+  else if (rule.words.kind == TX_WORDS_16_LE)
+    make_words(adapts, TX_WORDS_16_LE, rule, &rows, out, plane->row_bytes);
+  else if (rule.words.kind == TX_WORDS_16_BE)
+    make_words(adapts, TX_WORDS_16_BE, rule, &rows, out, plane->row_bytes);
   else
-    make_words(adapts, TX_WORDS_10_10_10_2, words, &rows, out, plane->row_bytes);
+    make_words(adapts, TX_WORDS_10_10_10_2, rule, &rows, out, plane->row_bytes);
 }
 
 static void make_row(const TxFieldsJob *job, const TxFieldsPlane *plane, int y) {
   if (job->adapts)
-    make_row_by(true, job->words, plane, y);
+    make_row_by(true, job->rule, plane, y);
   else
-    make_row_by(false, job->words, plane, y);
+    make_row_by(false, job->rule, plane, y);
 }

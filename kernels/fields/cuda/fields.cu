@@ -14,7 +14,7 @@ struct Window {
 };
 
 template <bool Adapts, TxWordKind Kind>
-TX_DEVICE uint32_t missing_word(TxWords words, const Window &window, int pair, int word) {
+TX_DEVICE uint32_t missing_word(TxFieldsRule rule, const Window &window, int pair, int word) {
   constexpr int BYTES = Kind == TX_WORDS_8 ? 1 : Kind == TX_WORDS_10_10_10_2 ? 4 : 2;
   uint32_t made[4 / BYTES];
   TX_UNROLL
@@ -22,14 +22,14 @@ TX_DEVICE uint32_t missing_word(TxWords words, const Window &window, int pair, i
     TxColumn column = {};
     TX_EACH_TAP(Adapts,
                 column.at[field][tap] = sample_of<BYTES>(&window.at[field][pair + tap][word], i))
-    made[i] = tx_missing_word(Adapts, Kind, &column, words.shift, words.depth);
+    made[i] = tx_missing_word(Adapts, Kind, rule, &column);
   }
   return join_samples<BYTES>(made);
 }
 
 /* `y` is the first missing row, and may be -1. Each has a present row below it. */
 template <bool Adapts, TxWordKind Kind>
-TX_DEVICE void make_chunks(TxWords words, const TxFieldsPlane &plane, int byte, int y) {
+TX_DEVICE void make_chunks(TxFieldsRule rule, const TxFieldsPlane &plane, int byte, int y) {
   Window window;
   TX_UNROLL
   for (int field = 0; field < TX_N_FIELDS; field++) {
@@ -49,7 +49,7 @@ TX_DEVICE void make_chunks(TxWords words, const TxFieldsPlane &plane, int byte, 
   for (int word = 0; word < WORDS; word++) {
     TX_UNROLL
     for (int pair = 0; pair < PAIRS; pair++)
-      made[pair][word] = missing_word<Adapts, Kind>(words, window, pair, word);
+      made[pair][word] = missing_word<Adapts, Kind>(rule, window, pair, word);
   }
   TX_UNROLL
   for (int pair = 0; pair < PAIRS; pair++) {
@@ -64,7 +64,7 @@ TX_DEVICE void make_chunks(TxWords words, const TxFieldsPlane &plane, int byte, 
 
 /* The same rows, word by word: for the end of a row, and for rows that are not aligned. */
 template <bool Adapts, TxWordKind Kind>
-TX_DEVICE void make_words(TxWords words, const TxFieldsPlane &plane, int byte, int first_row) {
+TX_DEVICE void make_words(TxFieldsRule rule, const TxFieldsPlane &plane, int byte, int first_row) {
   using Word =
       std::conditional_t<Kind == TX_WORDS_8, uint8_t,
                          std::conditional_t<Kind == TX_WORDS_10_10_10_2, uint32_t, uint16_t>>;
@@ -82,7 +82,7 @@ TX_DEVICE void make_words(TxWords words, const TxFieldsPlane &plane, int byte, i
       TX_EACH_TAP(Adapts,
                   column.at[field][tap] =
                       *(const Word *)(tx_field_row(&plane, field, tx_tap_row(field, tap, y)) + x))
-      *out = (Word)tx_missing_word(Adapts, Kind, &column, words.shift, words.depth);
+      *out = (Word)tx_missing_word(Adapts, Kind, rule, &column);
     }
   }
 }
@@ -98,9 +98,9 @@ template <bool Adapts, TxWordKind Kind> TX_DEVICE void run(const TxFieldsJob &jo
   if (y >= plane.height)
     return;
   if (byte + TX_FIELDS_THREAD_BYTES <= plane.aligned_bytes)
-    make_chunks<Adapts, Kind>(job.words, plane, byte, y);
+    make_chunks<Adapts, Kind>(job.rule, plane, byte, y);
   else
-    make_words<Adapts, Kind>(job.words, plane, byte, y);
+    make_words<Adapts, Kind>(job.rule, plane, byte, y);
 }
 
 constexpr int THREADS = TX_FIELDS_BLOCK_WIDTH * TX_FIELDS_BLOCK_HEIGHT;

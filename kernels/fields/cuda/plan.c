@@ -33,7 +33,7 @@ TxCudaLaunch tx_fields_plan_cuda(void *data, const TxGpuInfo *gpu) {
     down += tx_fields_blocks_down(plane);
   }
   return (TxCudaLaunch){
-      .function = &functions[job->words.kind][job->adapts],
+      .function = &functions[job->rule.words.kind][job->adapts],
       .grid = {tx_div_up(row_bytes, TX_FIELDS_BLOCK_WIDTH * TX_FIELDS_THREAD_BYTES), down, 1},
       .block = {TX_FIELDS_BLOCK_WIDTH, TX_FIELDS_BLOCK_HEIGHT, 1}};
 }

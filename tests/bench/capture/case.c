@@ -50,10 +50,8 @@ static void bind_fields(TxCaptureRun *run, uint8_t *in, const TxPlane *out) {
   for (int p = 0; p < layout.n_planes; p++)
     layout.planes[p] = (TxPlaneLayout){.row_bytes = tx_frame_plane_row_bytes(&run->frame, p),
                                        .height = tx_frame_plane_rows(&run->frame, p)};
-  TxWordKind kind = format->word_bytes == 1   ? TX_WORDS_8
-                    : format->word_bytes == 2 ? TX_WORDS_16_LE
-                                              : TX_WORDS_10_10_10_2;
-  TxFieldsRequest request = {{kind, 0, format->components[0].depth}, &layout, 0, true, .out = out};
+  TxFieldsRequest request = {.layout = &layout, .interleaved = true, .out = out};
+  tx_words_of_format(&request.words, format);
   TxPlane frames[3][TX_MAX_PLANES];
   for (int f = 0; f < TX_N_FIELDS; f++) {
     tx_bench_planes(&run->frame, in + f / 2 * run->out_bytes, frames[f / 2]);

@@ -36,6 +36,10 @@ static double adaptive(const double *const columns[5], int height, int depth, in
     if (other)
       motion += fabs(at(other, height, y - 1) - above) + fabs(at(other, height, y + 1) - below);
   }
+  if (!columns[1] || !columns[3]) {
+    motion *= 4;
+    change = INFINITY;
+  }
   double detail = fabs(curvature) + fabs(above - below) + fmax(pow(2, depth) / 64, 1);
   return (detail * detail * means[1] +
           motion * motion * moving(present, height, y, curvature, change)) /
