@@ -30,12 +30,15 @@
 /* The same where a CPU's compiler must unroll it too, to vectorize a loop around it. */
 #ifdef __CUDACC__
 #define TX_UNROLL_FULLY TX_UNROLL
+#elif defined __clang__
+#define TX_UNROLL_FULLY _Pragma("clang loop unroll(full)")
 #else
 #define TX_UNROLL_FULLY _Pragma("GCC unroll 16")
 #endif
 
 /* Before a loop on the CPU of which no step reads what another writes. */
 #ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" /* a sanitizer keeps it from vectorizing */
 #define TX_INDEPENDENT_STEPS _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define TX_INDEPENDENT_STEPS _Pragma("GCC ivdep")

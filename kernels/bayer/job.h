@@ -128,8 +128,10 @@ TX_INLINE float tx_unit_power(float x, float exponent) {
 TX_INLINE uint32_t tx_bayer_code(TxBayerTone tone, const TxBayerLevels *levels, float scale,
                                  int level) {
   if (tone == TX_TONE_ROUNDED) { /* in 16 bits, of which a vector holds more */
-    int16_t code = (int16_t)((int16_t)(level + 8) >> 4), low = (int16_t)(code > 0 ? code : 0);
-    return (uint32_t)(int16_t)(low < 255 ? low : 255);
+    int16_t code = (int16_t)((int16_t)(level + 8) >> 4);
+    code = (int16_t)(code < 255 ? code : 255);
+    code = (int16_t)(code > 0 ? code : 0);
+    return (uint32_t)code;
   }
   float x = tx_to_unit((float)(level - levels->black) * scale);
   if (tone == TX_TONE_POWER)

@@ -97,111 +97,145 @@ typedef struct TxColumn {
   uint32_t at[TX_N_FIELDS][TX_MOST_TAPS];
 } TxColumn;
 
-/* Every sum of 8-bit samples fits 16 bits. A CPU's compiler fills its vectors with twice as many
- * if it is told so. */
-TX_INLINE int tx_sum_of(bool bytes, int sum) {
+/* `bits` below is a constant that no sample exceeds: 8, 10, 12 or 16. It changes no result, but
+ * tells a CPU's compiler which sums fit 16 bits, so that it fills its vectors with twice as many.
+ * This one does for samples of up to `fitting_bits`. */
+TX_INLINE int tx_sum_of(int bits, int fitting_bits, int sum) {
 #ifdef __CUDACC__
   return sum;
 #else
-  return bytes ? (int16_t)sum : sum;
+  return bits <= fitting_bits ? (int16_t)sum : sum;
 #endif
 }
 
-TX_INLINE int tx_magnitude(bool bytes, int sum) {
-  return tx_sum_of(bytes, abs(sum));
+TX_INLINE int tx_magnitude(int bits, int sum) {
+  return tx_sum_of(bits, 12, abs(sum));
 }
 
-TX_INLINE int tx_distance(bool bytes, uint32_t a, uint32_t b) {
+TX_INLINE int tx_distance(int bits, uint32_t a, uint32_t b) {
 #ifdef __CUDA_ARCH__
   return (int)__usad(a, b, 0);
 #else
   uint8_t a8 = (uint8_t)a, b8 = (uint8_t)b;
   uint16_t a16 = (uint16_t)a, b16 = (uint16_t)b;
-  return bytes ? (uint8_t)((a8 > b8 ? a8 : b8) - (a8 < b8 ? a8 : b8))
-               : (uint16_t)((a16 > b16 ? a16 : b16) - (a16 < b16 ? a16 : b16));
+  return bits == 8    ? (uint8_t)((a8 > b8 ? a8 : b8) - (a8 < b8 ? a8 : b8))
+         : bits <= 12 ? tx_magnitude(bits, (int16_t)(a - b))
+                      : (uint16_t)((a16 > b16 ? a16 : b16) - (a16 < b16 ? a16 : b16));
 #endif
 }
 
-TX_INLINE int tx_within(bool bytes, int sum, int most) {
-  return tx_clamp(tx_sum_of(bytes, sum), tx_sum_of(bytes, -most), tx_sum_of(bytes, most));
+TX_INLINE int tx_lesser_sum(int bits, int a, int b) {
+#ifndef __CUDACC__
+  int16_t a16 = (int16_t)a, b16 = (int16_t)b, lesser = (int16_t)(a16 < b16 ? a16 : b16);
+  if (bits <= 10)
+    return lesser;
+#endif
+  return tx_min(a, b);
 }
 
-/* What the missing sample is if it moves, in 64ths: a vertical and temporal filter, after Weston,
- * to which the fields before and after give only their `high` frequencies. As in a monotone cubic,
- * it stays close to the mean of the rows above and below unless there is a `step` between them, so
+TX_INLINE int tx_greater_sum(int bits, int a, int b) {
+#ifndef __CUDACC__
+  int16_t a16 = (int16_t)a, b16 = (int16_t)b, greater = (int16_t)(a16 > b16 ? a16 : b16);
+  if (bits <= 10)
+    return greater;
+#endif
+  return tx_max(a, b);
+}
+
+TX_INLINE int tx_within(int bits, int sum, int most) {
+  return tx_greater_sum(bits, tx_lesser_sum(bits, sum, most), -most);
+}
+
+/* How far a sample that moves lies from the mean of the rows above and below, in 64ths: a vertical
+ * and temporal filter, after Weston, to which the fields before and after give only their `high`
+ * frequencies. As in a monotone cubic, it is small unless there is a `step` between those rows, so
  * edges do not ring. At an edge that moves slowly, those fields know its shape better than the
  * outer rows do. */
-TX_INLINE int tx_moving_sample(bool bytes, const uint32_t present[4], int high, int step,
+TX_INLINE int tx_moving_offset(int bits, const uint32_t present[4], int high, int step,
                                int slowness) {
-  int near = (int)(present[1] + present[2]), bend = 8 * (near - (int)(present[0] + present[3]));
-  return 32 * near + tx_within(bytes, bend + high, 32 * step + 4 * tx_magnitude(bytes, high)) +
-         tx_within(bytes, 6 * high - bend, slowness);
+  int bend = tx_sum_of(bits, 12, (int)(present[1] + present[2] - present[0] - present[3]));
+  int reach = tx_sum_of(bits, 10, 8 * step + tx_magnitude(bits, high)), shape = 3 * high - 4 * bend;
+#ifndef __CUDACC__
+  if (bits == 10) { /* They could outgrow 16 bits, but only long after they cease to matter. */
+    reach = tx_lesser_sum(bits, reach, INT16_MAX / 4);
+    shape = tx_within(bits, shape, INT16_MAX / 2);
+  }
+#endif
+  return tx_sum_of(
+      bits, 10, tx_within(bits, 8 * bend + high, 4 * reach) + tx_within(bits, 2 * shape, slowness));
 }
 
-/* The missing sample, in 64ths. If it is still, it is the mean of the fields before and after. That
- * is wrong by about the motion, and the filter above by about the vertical detail, so each is
- * weighed by the square of the other's error. `noise` counts as detail. */
-TX_INLINE int tx_missing_sample(bool adapts, bool bytes, const TxColumn *column, int noise,
+/* The missing sample in 64ths of a code, for a column of codes that are `shift` bits up.
+ *
+ * If it is still, it is the mean of the fields before and after. That is wrong by about the motion,
+ * and the filter above by about the vertical detail, so each is weighed by the square of the
+ * other's error. `noise` counts as detail. */
+TX_INLINE int tx_missing_sample(bool adapts, int bits, const TxColumn *column, int shift, int noise,
                                 bool one_sided) {
   const uint32_t *present = column->at[TX_PRESENT];
-  int step = tx_distance(bytes, present[1], present[2]);
+  int near = tx_sum_of(bits, 12, (int)(present[1] + present[2]));
+  int step = tx_distance(bits, present[1], present[2]);
   if (!adapts)
-    return tx_moving_sample(bytes, present, 0, step, 0);
+    return (32 * near + tx_moving_offset(bits, present, 0, step, 0)) >> shift;
 
   const uint32_t *before = column->at[TX_BEFORE], *after = column->at[TX_AFTER];
   const uint32_t *earliest = column->at[TX_SECOND_BEFORE], *latest = column->at[TX_SECOND_AFTER];
-  int still = (int)(before[1] + after[1]);
-  int high = tx_sum_of(bytes, 2 * still - (int)(before[0] + after[0] + before[2] + after[2]));
-  int change = tx_distance(bytes, before[1], after[1]);
-  int slowness = tx_max(tx_sum_of(bytes, 12 * !one_sided * step - 9 * change), 0);
-  int to_moving =
-      tx_sum_of(bytes, tx_moving_sample(bytes, present, high, step, slowness) - 32 * still);
-  int changes = 4 * change + tx_distance(bytes, earliest[0], present[1]) +
-                tx_distance(bytes, earliest[1], present[2]) +
-                tx_distance(bytes, latest[0], present[1]) +
-                tx_distance(bytes, latest[1], present[2]);
-  float motion = (float)tx_sum_of(bytes, changes) * (float)(2 + 6 * one_sided);
-  float detail = (float)tx_sum_of(bytes, tx_magnitude(bytes, high) + 2 * (step + noise));
+  int still = tx_sum_of(bits, 12, (int)(before[1] + after[1]));
+  int high = tx_sum_of(bits, 12, 2 * still - (int)(before[0] + after[0] + before[2] + after[2]));
+  int change = tx_distance(bits, before[1], after[1]);
+  int slowness = tx_greater_sum(bits, 12 * !one_sided * step - 9 * change, 0);
+  int to_moving = tx_sum_of(bits, 8,
+                            32 * tx_sum_of(bits, 12, near - still) +
+                                tx_moving_offset(bits, present, high, step, slowness));
+  int changes = 4 * change + tx_distance(bits, earliest[0], present[1]) +
+                tx_distance(bits, earliest[1], present[2]) +
+                tx_distance(bits, latest[0], present[1]) + tx_distance(bits, latest[1], present[2]);
+  float motion = (float)tx_sum_of(bits, 12, changes) * (float)(2 + 6 * one_sided);
+  float detail = (float)tx_sum_of(bits, 12, tx_magnitude(bits, high) + 2 * (step + noise));
   /* A GPU is quicker with a reciprocal than with a quotient. */
   float share = motion * motion * (1 / (motion * motion + detail * detail));
-  return 32 * still + tx_sum_of(bytes, (int)(share * (float)to_moving));
+  return (32 * still >> shift) + tx_sum_of(bits, 8, (int)(share * (float)(to_moving >> shift)));
 }
 
-/* The same as a code, for a column that has only the bits that the rule's words use. */
-TX_INLINE uint32_t tx_missing_bits(bool adapts, bool bytes, TxFieldsRule rule,
-                                   const TxColumn *column) {
-  int shift = bytes ? 0 : rule.words.shift, depth = bytes ? 8 : rule.words.depth;
-  int noise = tx_max((1 << (shift + depth)) >> 6, 1);
-  int sum = tx_missing_sample(adapts, bytes, column, noise, rule.one_sided) + (32 << shift);
-  return (uint32_t)tx_clamp(tx_sum_of(bytes, sum) >> (6 + shift), 0, (1 << depth) - 1) << shift;
+/* The same as a whole code of `depth` bits, as far up. */
+TX_INLINE uint32_t tx_missing_bits(bool adapts, int bits, const TxColumn *column, int shift,
+                                   int depth, bool one_sided) {
+  int noise = tx_max((1 << depth) >> 6, 1) << shift;
+  int sum =
+      tx_sum_of(bits, 8, tx_missing_sample(adapts, bits, column, shift, noise, one_sided) + 32);
+  return (uint32_t)tx_lesser_sum(bits, tx_greater_sum(bits, sum >> 6, 0), (1 << depth) - 1)
+         << shift;
 }
 
 TX_INLINE uint32_t tx_in_byte_order(TxWordKind kind, uint32_t word) {
   return kind == TX_WORDS_16_BE ? (uint16_t)(word << 8 | word >> 8) : word;
 }
 
-TX_INLINE uint32_t tx_missing_part(bool adapts, TxFieldsRule rule, const TxColumn *words, int from,
-                                   int depth) {
+/* The `depth` bits from bit `from` on, for a depth of 12 at most. */
+TX_INLINE uint32_t tx_missing_part(bool adapts, const TxColumn *words, int from, int depth,
+                                   bool one_sided) {
   TxColumn parts = {{{0}}};
   TX_EACH_TAP(adapts, parts.at[field][tap] = words->at[field][tap] >> from & ((1u << depth) - 1))
-  rule.words.shift = 0;
-  rule.words.depth = depth;
-  return tx_missing_bits(adapts, false, rule, &parts) << from;
+  return tx_missing_bits(adapts, tx_max(depth, 10), &parts, 0, depth, one_sided) << from;
 }
 
 /* The missing word of a column of words, all as read in little-endian order. `kind` is the rule's,
  * as a constant. */
 TX_INLINE uint32_t tx_missing_word(bool adapts, TxWordKind kind, TxFieldsRule rule,
                                    const TxColumn *words) {
+  int shift = rule.words.shift, depth = rule.words.depth;
   if (kind == TX_WORDS_8)
-    return tx_missing_bits(adapts, true, rule, words);
-  if (kind == TX_WORDS_10_10_10_2)
-    return tx_missing_part(adapts, rule, words, 0, 10) |
-           tx_missing_part(adapts, rule, words, 10, 10) |
-           tx_missing_part(adapts, rule, words, 20, 10) |
-           tx_missing_part(adapts, rule, words, 30, 2);
-  uint16_t used = (uint16_t)(((1u << rule.words.depth) - 1) << rule.words.shift);
+    return tx_missing_bits(adapts, 8, words, 0, 8, rule.one_sided);
+  if (kind == TX_WORDS_10_10_10_2) {
+    uint32_t word = 0;
+    TX_UNROLL_FULLY
+    for (int from = 0; from < 32; from += 10)
+      word |= tx_missing_part(adapts, words, from, tx_min(32 - from, 10), rule.one_sided);
+    return word;
+  }
+  uint16_t used = (uint16_t)(((1u << depth) - 1) << shift);
   TxColumn samples = {{{0}}};
   TX_EACH_TAP(adapts, samples.at[field][tap] = tx_in_byte_order(kind, words->at[field][tap]) & used)
-  return tx_in_byte_order(kind, tx_missing_bits(adapts, false, rule, &samples));
+  return tx_in_byte_order(kind,
+                          tx_missing_bits(adapts, 16, &samples, shift, depth, rule.one_sided));
 }

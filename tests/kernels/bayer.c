@@ -46,7 +46,7 @@ static void check(const TxBackend *backend, GRand *random, const TxBayerSettings
   int n_planes = tx_format_n_planes(&format);
   TxGuardedPlane *out[3];
   TxPlane device[TX_MAX_PLANES], host[TX_MAX_PLANES], by_c[TX_MAX_PLANES];
-  g_autofree uint8_t *block = g_malloc(3 * shape.row_bytes * height);
+  uint8_t *block = g_malloc(3 * shape.row_bytes * height);
   for (int p = 0; p < n_planes; p++) {
     out[p] = tx_guarded_plane_new(backend, random, shape);
     device[p] = out[p]->device;
@@ -69,6 +69,7 @@ static void check(const TxBackend *backend, GRand *random, const TxBayerSettings
                     tx_reference_debayer_tolerance(settings, &format));
   for (int p = 0; p < n_planes; p++)
     tx_guarded_plane_free(out[p]);
+  g_free(block);
 }
 
 static void test_random(const TxBackend *backend, const void *unused) {
@@ -118,7 +119,8 @@ static void test_power(void) {
   for (size_t e = 0; e < G_N_ELEMENTS(exponents); e++)
     for (int i = 0; i <= 1 << 16; i++) {
       float x = powf((float)i / (1 << 16), 3);
-      g_assert_cmpfloat_with_epsilon(tx_unit_power(x, exponents[e]), pow(x, exponents[e]), 7e-6);
+      g_assert_cmpfloat_with_epsilon(tx_unit_power(x, exponents[e]), pow((double)x, exponents[e]),
+                                     7e-6);
     }
 }
 

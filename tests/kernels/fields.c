@@ -13,9 +13,10 @@ typedef enum Scene {
 } Scene;
 
 static const TxWords kinds[] = {
-    {TX_WORDS_8, 0, 8},      {TX_WORDS_16_LE, 0, 10},      {TX_WORDS_8, 0, 8},
-    {TX_WORDS_16_LE, 6, 10}, {TX_WORDS_16_LE, 0, 16},      {TX_WORDS_16_BE, 0, 12},
-    {TX_WORDS_16_BE, 4, 12}, {TX_WORDS_10_10_10_2, 0, 10},
+    {TX_WORDS_8, 0, 8},           {TX_WORDS_16_LE, 0, 10}, {TX_WORDS_8, 0, 8},
+    {TX_WORDS_16_LE, 6, 10},      {TX_WORDS_16_LE, 0, 16}, {TX_WORDS_16_BE, 0, 12},
+    {TX_WORDS_16_BE, 4, 12},      {TX_WORDS_16_LE, 0, 12}, {TX_WORDS_16_LE, 4, 12},
+    {TX_WORDS_10_10_10_2, 0, 10},
 };
 
 /* Sample `part` of word `x`, for each row. */
@@ -60,7 +61,7 @@ static void paint(TxGuardedPlane *plane, TxPlane first, Scene scene, GRand *rand
     for (int x = 0; x < first.width; x++) {
       uint8_t *byte = &tx_plane_row(plane->host, y)[x];
       int still = tx_plane_row(first, y)[x];
-      *byte = scene == BLACK_AND_WHITE ? *byte % 2 * 255
+      *byte = scene == BLACK_AND_WHITE ? (tx_plane_row(plane->host, y)[x & ~3] & 1) * 255
               : scene == STILL         ? still
                                        : still ^ g_rand_int_range(random, 0, 1 << x % 6);
     }

@@ -215,9 +215,12 @@ TX_DEVICE void run(const TxBayerJob &job) {
 
 constexpr int THREADS = TX_BAYER_BLOCK_WIDTH * TX_BAYER_BLOCK_HEIGHT;
 
+constexpr int blocks_for(TxBayerTone tone) {
+  return resident_blocks(THREADS, tone == TX_TONE_ROUNDED ? 1024 : 768, 768);
+}
+
 #define KERNEL(name, method, tone, bytes)                                                          \
-  extern "C" __global__ void __launch_bounds__(                                                    \
-      THREADS, resident_blocks(THREADS, (tone) == TX_TONE_ROUNDED ? 1024 : 768))                   \
+  extern "C" __global__ void __launch_bounds__(THREADS, blocks_for(tone))                          \
       name(const __grid_constant__ TxBayerJob job) {                                               \
     run<method, tone, bytes>(job);                                                                 \
   }

@@ -29,28 +29,42 @@ TX_INLINE void store_word(TxWordKind kind, uint8_t *row, size_t index, uint32_t 
     memcpy(row + 4 * index, &word, 4);
 }
 
-TX_INLINE void make_words(bool adapts, TxWordKind kind, TxFieldsRule rule, const Rows *rows,
+/* Of `known` the kind is a constant, and so are the depth and the shift unless they are 0. */
+TX_INLINE void make_words(bool adapts, TxWords known, TxFieldsRule rule, const Rows *rows,
                           uint8_t *out, size_t bytes) {
+  size_t n_words = bytes / tx_word_bytes(known.kind);
   TX_INDEPENDENT_STEPS
-  for (size_t i = 0; i < bytes / tx_word_bytes(kind); i++) {
+  for (size_t i = 0; i < n_words; i++) {
     TxColumn column = {{{0}}};
-    TX_EACH_TAP(adapts, column.at[field][tap] = load_word(kind, rows->at[field][tap], i))
-    store_word(kind, out, i, tx_missing_word(adapts, kind, rule, &column));
+    TX_EACH_TAP(adapts, column.at[field][tap] = load_word(known.kind, rows->at[field][tap], i))
+    uint32_t word = known.depth
+                        ? tx_missing_part(adapts, &column, known.shift, known.depth, rule.one_sided)
+                        : tx_missing_word(adapts, known.kind, rule, &column);
+    store_word(known.kind, out, i, word);
   }
 }
 
+/* The usual depths have loops of their own, which do more in 16 bits. */
 TX_INLINE void make_row_by(bool adapts, TxFieldsRule rule, const TxFieldsPlane *plane, int y) {
   Rows rows = {{{0}}};
   TX_EACH_TAP(adapts, rows.at[field][tap] = tx_field_row(plane, field, tx_tap_row(field, tap, y)))
   uint8_t *out = plane->out + y * plane->out_pitch;
-  if (rule.words.kind == TX_WORDS_8)
-    make_words(adapts, TX_WORDS_8, rule, &rows, out, plane->row_bytes);
-  else if (rule.words.kind == TX_WORDS_16_LE)
-    make_words(adapts, TX_WORDS_16_LE, rule, &rows, out, plane->row_bytes);
-  else if (rule.words.kind == TX_WORDS_16_BE)
-    make_words(adapts, TX_WORDS_16_BE, rule, &rows, out, plane->row_bytes);
+  size_t bytes = plane->row_bytes;
+  TxWords words = rule.words;
+  if (words.kind == TX_WORDS_8)
+    make_words(adapts, (TxWords){TX_WORDS_8, 0, 0}, rule, &rows, out, bytes);
+  else if (words.kind == TX_WORDS_10_10_10_2)
+    make_words(adapts, (TxWords){TX_WORDS_10_10_10_2, 0, 0}, rule, &rows, out, bytes);
+  else if (words.kind == TX_WORDS_16_BE)
+    make_words(adapts, (TxWords){TX_WORDS_16_BE, 0, 0}, rule, &rows, out, bytes);
+  else if (words.depth == 10 && words.shift == 0)
+    make_words(adapts, (TxWords){TX_WORDS_16_LE, 0, 10}, rule, &rows, out, bytes);
+  else if (words.depth == 10 && words.shift == 6)
+    make_words(adapts, (TxWords){TX_WORDS_16_LE, 6, 10}, rule, &rows, out, bytes);
+  else if (words.depth == 12 && words.shift == 0)
+    make_words(adapts, (TxWords){TX_WORDS_16_LE, 0, 12}, rule, &rows, out, bytes);
   else
-    make_words(adapts, TX_WORDS_10_10_10_2, rule, &rows, out, plane->row_bytes);
+    make_words(adapts, (TxWords){TX_WORDS_16_LE, 0, 0}, rule, &rows, out, bytes);
 }
 
 static void make_row(const TxFieldsJob *job, const TxFieldsPlane *plane, int y) {
