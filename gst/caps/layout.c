@@ -64,7 +64,8 @@ static gboolean apply_stride(TxPlaneLayout *plane, const GstVideoInfo *video, in
                  index, stride, plane->row_bytes);
 }
 
-static gboolean place_planes(TxFrameLayout *layout, const GstVideoInfo *video, const GstVideoMeta *meta, GError **error) {
+static gboolean place_planes(TxFrameLayout *layout, const GstVideoInfo *video,
+                             const GstVideoMeta *meta, GError **error) {
   for (int i = 0; i < layout->n_planes; i++) {
     TxPlaneLayout *plane = &layout->planes[i];
     if (!apply_stride(plane, video, i, meta, error))

@@ -232,8 +232,7 @@ static GstBuffer *produce(GstTexelTransform *transform, GstBuffer *labels, GErro
                                   &output->type, gst_buffer_ref(labels), error);
   if (self->turn.passes)
     return GST_TEXEL_TRANSFORM_CLASS(PARENT_CLASS)->produce(transform, labels, error);
-  g_autoptr(GstBuffer) out =
-      gst_texel_pool_acquire(output->pool, error);
+  g_autoptr(GstBuffer) out = gst_texel_pool_acquire(output->pool, error);
   if (!out || !launch(self, out, error) || !gst_texel_output_prefetch(holder_of(self), out, error))
     return NULL;
   PARENT_CLASS->copy_metadata(GST_BASE_TRANSFORM(self), labels, out);

@@ -36,8 +36,8 @@ static const char *assert_debayers(GstHarness *harness, const TxBayerSettings *s
   g_assert_true(video.width == plane.width && video.height == plane.height);
   g_assert_true(gst_video_frame_map(&frame, &video, out, GST_MAP_READ));
   g_auto(TxUnpacked) made = tx_test_unpack(&frame);
-  g_assert_cmpfloat(tx_reference_debayer_error(settings, mosaic, plane, &made.format, made.planes), <=,
-                    tx_reference_debayer_tolerance(settings, &made.format));
+  g_assert_cmpfloat(tx_reference_debayer_error(settings, mosaic, plane, &made.format, made.planes),
+                    <=, tx_reference_debayer_tolerance(settings, &made.format));
   gst_video_frame_unmap(&frame);
   return GST_VIDEO_INFO_NAME(&video);
 }

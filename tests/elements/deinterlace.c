@@ -37,13 +37,14 @@ static void assert_made_of(GstBuffer *out, GstBuffer *const in[3], const char *c
   for (int c = 0; c < format->n_components; c++)
     for (int x = 0; x < GST_VIDEO_INFO_COMP_WIDTH(&video, c); x++) {
       int height = GST_VIDEO_INFO_COMP_HEIGHT(&video, c);
-      double samples[4][16];
+      double samples[4][16] = {0};
       for (int i = 0; i < 4 * height; i++)
         samples[i % 4][i / 4] = tx_test_get_sample(format, frames[i % 4].planes, c, x, i / 4);
       const double *columns[] = {samples[0], samples[0], samples[1], samples[1], samples[2]};
       for (int y = 0; y < height; y++)
         g_assert_cmpfloat_with_epsilon(
-            samples[3][y], tx_reference_deinterlace(columns, height, 0, format->components[c].depth, y),
+            samples[3][y],
+            tx_reference_deinterlace(columns, height, 0, format->components[c].depth, y),
             TX_DEINTERLACE_TOLERANCE);
     }
   for (size_t i = 0; i < G_N_ELEMENTS(frames); i++)
@@ -63,7 +64,8 @@ static void test_every_format(const void *unused) {
   for (guint i = 0; i < gst_value_list_get_size(formats); i++) {
     const char *format = g_value_get_string(gst_value_list_get_value(formats, i));
     g_autofree char *caps =
-        g_strdup_printf("video/x-raw,format=%s,width=%u,height=%u,framerate=25/1" TOP_FIRST, format, 13 + i % 12, 8 + i % 3 * 4);
+        g_strdup_printf("video/x-raw,format=%s,width=%u,height=%u,framerate=25/1" TOP_FIRST, format,
+                        13 + i % 12, 8 + i % 3 * 4);
     g_test_message("%s", caps);
     gst_harness_set_src_caps_str(harness, caps);
     g_assert_cmpuint(gst_harness_buffers_received(harness), ==, 6 * i);
@@ -144,7 +146,8 @@ static void test_still_frames(const void *unused) {
 }
 
 static void test_progressive(const void *format) {
-  g_autofree char *caps = g_strconcat("video/x-raw,width=16,height=12,framerate=25/1,format=", format, NULL);
+  g_autofree char *caps =
+      g_strconcat("video/x-raw,width=16,height=12,framerate=25/1,format=", format, NULL);
   g_autoptr(GstHarness) harness = tx_test_harness_new("texeldeinterlace", caps, NULL);
   g_autoptr(GstBuffer) in = tx_test_frame_new_noise(caps, 1);
   g_autoptr(GstBuffer) out = tx_test_harness_convert(harness, gst_buffer_ref(in));
@@ -152,7 +155,8 @@ static void test_progressive(const void *format) {
   g_assert_cmpint(GST_MINI_OBJECT_REFCOUNT_VALUE(in), ==, 2);
   g_assert_cmpuint(gst_harness_query_latency(harness), ==, 0);
 
-  g_autoptr(GstBuffer) repacked = tx_test_harness_convert(harness, tx_test_frame_restride(in, caps, 8, FALSE));
+  g_autoptr(GstBuffer) repacked =
+      tx_test_harness_convert(harness, tx_test_frame_restride(in, caps, 8, FALSE));
   g_assert_null(gst_buffer_get_video_meta(repacked));
   tx_test_assert_frames_equal(repacked, in, caps);
 }

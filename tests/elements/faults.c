@@ -29,7 +29,7 @@ static const Scenario scenarios[] = {
     {"fields", INTERLACED "texelsample ! video/x-raw,format=v210,height=12,colorimetry=bt2100-hlg"},
     {"deinterlace", INTERLACED "texeldeinterlace frames-in-flight=2"},
     {"debayer", "texelsample ! video/x-raw,format=GRAY8 ! capssetter join=false replace=true "
- "caps=video/x-bayer,format=rggb,width=34,height=18,framerate=30/1 ! texeldebayer"},
+                "caps=video/x-bayer,format=rggb,width=34,height=18,framerate=30/1 ! texeldebayer"},
     {"tensor", "texeltensor width=6 height=4 batch-size=2"},
     {"tensor-of-two",
      "tee name=t ! queue ! " WARP " backend=cpu ! both. t. ! queue ! texeltensor name=both"},

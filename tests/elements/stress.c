@@ -150,14 +150,25 @@ static void probe(Stress *stress, const char *name, const char *pad_name, GstPad
   gst_pad_add_probe(pad, type, callback, stress, NULL);
 }
 
-static void test_random_actions(const void *link) {
+typedef struct Chain {
+  const char *first, *link;
+} Chain;
+
+static const Chain one_thread = {"texelupload", "identity"};
+static const Chain queues = {"texelupload", "queue max-size-buffers=3"};
+static const Chain fields = {
+    "capssetter caps=video/x-raw,interlace-mode=interleaved ! texeldeinterlace fields=first",
+    "identity"};
+
+static void test_random_actions(const void *data) {
+  const Chain *chain = data;
   Stress stress = {.kept = g_async_queue_new()};
   stress.pipeline = tx_test_pipeline_new(
       "videotestsrc name=source pattern=black ! capsfilter name=in caps-change-mode=delayed ! "
-      "texelupload ! %s ! texelsample name=sampler address-mode=mirror ! capsfilter name=out "
+      "%s ! %s ! texelsample name=sampler address-mode=mirror ! capsfilter name=out "
       "caps-change-mode=delayed ! texelbitrotate name=rotator ! %s ! texelbitunrotate ! "
       "texeldownload name=download ! %s ! fakesink name=sink sync=false",
-      (const char *)link, (const char *)link, (const char *)link);
+      chain->first, chain->link, chain->link, chain->link);
   probe(&stress, "source", "src", GST_PAD_PROBE_TYPE_BUFFER, number_frame);
   probe(&stress, "sink", "sink", GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM, check_output);
   resize(&stress, "in");
@@ -191,9 +202,9 @@ static void test_restarts(const void *unused) {
 
 int main(int argc, char **argv) {
   tx_test_init_elements(&argc, &argv);
-  tx_test_add_element_case("/stress/one-thread", TX_TEST_ON_ALL, test_random_actions, "identity");
-  tx_test_add_element_case("/stress/queues", TX_TEST_ON_ALL, test_random_actions,
-                           "queue max-size-buffers=3");
+  tx_test_add_element_case("/stress/one-thread", TX_TEST_ON_ALL, test_random_actions, &one_thread);
+  tx_test_add_element_case("/stress/queues", TX_TEST_ON_ALL, test_random_actions, &queues);
+  tx_test_add_element_case("/stress/fields", TX_TEST_ON_ALL, test_random_actions, &fields);
   tx_test_add_element_case("/stress/restarts", TX_TEST_ON_ALL, test_restarts, NULL);
   return tx_test_run_elements();
 }
