@@ -67,11 +67,14 @@ static void scale_rate(GValue *to, const GValue *rate, int by_n, int by_d) {
 
 static GstStructure *with_rate(const GstStructure *fields, int by_n, int by_d) {
   GstStructure *copy = gst_structure_copy(fields);
-  const GValue *rate = gst_structure_get_value(fields, "framerate");
-  if (rate) {
+  static const char *const names[] = {"framerate", "max-framerate"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    const GValue *rate = gst_structure_get_value(fields, names[i]);
+    if (!rate)
+      continue;
     GValue scaled = G_VALUE_INIT;
     scale_rate(&scaled, rate, by_n, by_d);
-    gst_structure_take_value(copy, "framerate", &scaled);
+    gst_structure_take_value(copy, names[i], &scaled);
   }
   gst_structure_remove_field(copy, "field-order");
   return copy;
@@ -133,6 +136,8 @@ GstCaps *gst_texel_caps_of_buffer(GstCaps *caps, const GstVideoInfo *video) {
   if (video->interlace_mode != GST_VIDEO_INTERLACE_MODE_ALTERNATE)
     return gst_caps_ref(caps);
   GstStructure *fields = with_rate(gst_caps_get_structure(caps, 0), 1, 1);
-  gst_structure_set(fields, "height", G_TYPE_INT, GST_VIDEO_INFO_FIELD_HEIGHT(video), NULL);
-  return add_progressive(gst_caps_new_empty(), fields);
+  /* GStreamer gives every interlaced mode an even number of rows of chroma, and progressive not. */
+  gst_structure_set(fields, "height", G_TYPE_INT, GST_VIDEO_INFO_FIELD_HEIGHT(video), MODE,
+                    G_TYPE_STRING, "interleaved", NULL);
+  return gst_caps_new_full(fields, NULL);
 }

@@ -14,6 +14,6 @@ GstCaps *gst_texel_deinterlace_transform_caps(GstPadDirection direction, const G
                                               gboolean doubles);
 GstCaps *gst_texel_caps_add_alternate(GstCaps *caps);
 
-/* What one buffer holds under the caps that `video` was made from: for `alternate`, a progressive
- * picture of a field's size. */
+/* What one buffer holds under the caps that `video` was made from: for `alternate`, a frame
+ * of a field's size. */
 GstCaps *gst_texel_caps_of_buffer(GstCaps *caps, const GstVideoInfo *video);

@@ -81,7 +81,7 @@ static TxFormat read_table(const GstVideoFormatInfo *info) {
   return format;
 }
 
-/* So does a format of a later GStreamer that would need a correction. */
+/* As they would in a format of a later GStreamer that has no correction here yet. */
 static gboolean has_clashing_fields(const TxFormat *format) {
   for (const TxComponent *a = format->components; a < format->components + format->n_components;
        a++)

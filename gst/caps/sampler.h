@@ -24,11 +24,11 @@ TxShape gst_texel_sampler_caps_nearest_shape(GstCaps *choice, GstTexelWish wish)
  * sampling knows nothing of may still be open. */
 GstCaps *gst_texel_sampler_caps_fixate(const GstVideoInfo *in, GstCaps *choice, GstTexelWish wish);
 
-/* With a NULL `buffer` it judges the caps alone, by which a mixed stream is not. */
+/* With a NULL `buffer` it judges the caps alone, and a mixed stream then counts as progressive. */
 gboolean gst_texel_is_interlaced(const GstVideoInfo *video, GstBuffer *buffer);
 
-/* Fails, naming the remedy, where that is so. */
+/* Fails, naming the remedy, for what gst_texel_is_interlaced() finds interlaced. */
 gboolean gst_texel_check_progressive(const GstVideoInfo *video, GstBuffer *buffer, GError **error);
 
-/* The same for caps under which a frame's fields do not lie row by row in one buffer. */
+/* Fails for caps under which a frame's fields do not lie row by row in one buffer. */
 gboolean gst_texel_check_whole_frames(const GstVideoInfo *video, GError **error);

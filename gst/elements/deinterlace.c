@@ -326,7 +326,7 @@ static GstFlowReturn take_in(GstTexelDeinterlace *self, GstBuffer *in) {
     return flow;
 
   /* A progressive frame is worth an upload or a copy only beside an interlaced one. */
-  gboolean interlaced = gst_texel_buffer_is_interlaced(&self->video, in);
+  gboolean interlaced = gst_texel_is_interlaced(&self->video, in);
   g_autoptr(GstBuffer) pixels = NULL;
   GError *error = NULL;
   if ((interlaced || (adapts(self) && self->queue.was_interlaced)) &&

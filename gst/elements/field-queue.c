@@ -1,5 +1,7 @@
 #include "gst/elements/field-queue.h"
 
+#include "gst/caps/sampler.h"
+
 enum {
   TOP,
   BOTTOM,
@@ -32,12 +34,6 @@ static gboolean has_flag(GstBuffer *buffer, GstVideoBufferFlags flag) {
 
 static gboolean alternates(const GstVideoInfo *video) {
   return video->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE;
-}
-
-gboolean gst_texel_buffer_is_interlaced(const GstVideoInfo *video, GstBuffer *buffer) {
-  return video->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED
-             ? has_flag(buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED)
-             : GST_VIDEO_INFO_IS_INTERLACED(video);
 }
 
 static int count_fields(const GstVideoInfo *video, GstBuffer *buffer) {
@@ -118,7 +114,7 @@ void gst_texel_field_queue_push(GstTexelFieldQueue *queue, const GstTexelFieldRu
                  .n_slots = 1};
   gboolean repeats_pts = queue->has_begun && field.pts == queue->last_pts;
   note_time(queue, field.pts);
-  queue->was_interlaced = gst_texel_buffer_is_interlaced(rules->video, labels);
+  queue->was_interlaced = gst_texel_is_interlaced(rules->video, labels);
   if (!queue->was_interlaced) {
     add(queue, field);
     field.labels = NULL;

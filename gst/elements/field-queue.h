@@ -36,8 +36,6 @@ typedef struct GstTexelFieldTurn {
   GstClockTime pts, duration;
 } GstTexelFieldTurn;
 
-gboolean gst_texel_buffer_is_interlaced(const GstVideoInfo *video, GstBuffer *buffer);
-
 /* How long a buffer's fields are shown, or GST_CLOCK_TIME_NONE. */
 GstClockTime gst_texel_fields_duration(const GstVideoInfo *video, GstBuffer *buffer);
 

@@ -43,6 +43,7 @@ static const Story stories[] = {
      "",
      INTERLEAVED ",field-order=top-field-first",
      {"B@0:", "B@2: t--001@0 b-0011@1"}},
+    {"variable-rate", "", NO_RATE ",max-framerate=25/1", {"T@0:", "T@2: t--001@0 b-0011@1"}},
     {"forced-order", "parity=bff", INTERLEAVED, {"T@0:", "T@2: b--001@0 t-0011@1"}},
     {"order-changes",
      "",

@@ -112,7 +112,7 @@ static GstBuffer *field_of(GstBuffer *frame, const char *caps, const char *field
 /* At sizes whose fields differ in height. */
 static void test_still_fields(const void *unused) {
   static const char *const shapes[] = {"I420,width=35,height=22", "UYVY,width=34,height=17",
-                                       "NV12,width=6,height=5"};
+                                       "NV12,width=6,height=5", "I420,width=36,height=20"};
   for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
     g_autofree char *caps = g_strconcat("video/x-raw,format=", shapes[i], NULL);
     g_autofree char *field_caps = g_strconcat(
