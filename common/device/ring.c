@@ -72,6 +72,11 @@ uint8_t *tx_ring_begin(TxRing *ring, size_t size, GError **error) {
              : NULL;
 }
 
+const uint8_t *tx_ring_address(const TxRing *ring) {
+  const Block *block = &ring->blocks[ring->current];
+  return tx_device_is_cpu(ring->device) ? block->on_host : block->on_device;
+}
+
 const uint8_t *tx_ring_send(TxRing *ring, TxStream *stream, GError **error) {
   const Block *block = &ring->blocks[ring->current];
   if (tx_device_is_cpu(ring->device))

@@ -15,6 +15,9 @@ void tx_ring_free(TxRing *ring);
 /* The next block, for the host to fill. NULL on failure. */
 uint8_t *tx_ring_begin(TxRing *ring, size_t size, GError **error);
 
+/* Where that block will lie on the device, for pointers within it. */
+const uint8_t *tx_ring_address(const TxRing *ring);
+
 /* Its address for the work given to `stream` until tx_ring_end(), which must follow a success. NULL
  * on failure. */
 const uint8_t *tx_ring_send(TxRing *ring, TxStream *stream, GError **error);

@@ -1,5 +1,7 @@
 #include "gst/base/child-pads.h"
 
+#include <string.h>
+
 static GObject *get_child_by_index(GstChildProxy *proxy, guint index) {
   GST_OBJECT_LOCK(proxy);
   GObject *pad = g_list_nth_data(GST_ELEMENT(proxy)->sinkpads, index);
@@ -29,4 +31,9 @@ GstPad *gst_texel_child_pad_added(GstElement *element, GstPad *pad) {
 
 void gst_texel_child_pad_removed(GstElement *element, GstPad *pad) {
   gst_child_proxy_child_removed(GST_CHILD_PROXY(element), G_OBJECT(pad), GST_OBJECT_NAME(pad));
+}
+
+guint gst_texel_child_pad_number(GstPad *pad) {
+  const char *digits = strchr(GST_OBJECT_NAME(pad), '_');
+  return digits ? (guint)g_ascii_strtoull(digits + 1, NULL, 10) : 0;
 }

@@ -11,3 +11,6 @@ GstPad *gst_texel_child_pad_added(GstElement *element, GstPad *pad);
 
 /* For release_pad(), before it chains up. */
 void gst_texel_child_pad_removed(GstElement *element, GstPad *pad);
+
+/* The number in a name such as sink_3, or 0. */
+guint gst_texel_child_pad_number(GstPad *pad);

@@ -125,6 +125,7 @@ static void drop_device(GstTexelDeviceHolder *holder) {
     return;
   gst_texel_holder_release_inputs(holder);
   g_clear_pointer(&holder->batcher, tx_batcher_free);
+  g_clear_pointer(&holder->composer, tx_composer_free);
   gst_clear_object(&holder->allocator);
   for (int step = 0; step < GST_TEXEL_N_STEPS; step++) {
     /* Synced memory tells streams apart by address, and a later stream may get this one's, so no
@@ -321,6 +322,17 @@ gboolean gst_texel_holder_launch_items(GstTexelDeviceHolder *holder, TxStream *s
     return FALSE;
   if (n_items > 0 && logs_ways())
     log_way(holder, &tx_sample_kernel, tx_batcher_describe(holder->batcher));
+  return TRUE;
+}
+
+gboolean gst_texel_holder_compose(GstTexelDeviceHolder *holder, TxStream *stream,
+                                  const TxComposition *composition, GError **error) {
+  if (!holder->composer)
+    holder->composer = tx_composer_new(holder->device);
+  if (!tx_composer_launch(holder->composer, stream, composition, cpu_terms(holder), error))
+    return FALSE;
+  if (logs_ways())
+    log_way(holder, &tx_sample_kernel, tx_composer_describe(holder->composer));
   return TRUE;
 }
 

@@ -17,6 +17,7 @@
 #include "common/device/keeper.h"
 #include "gst/memory/cuda-bridge.h"
 #include "gst/memory/memory.h"
+#include "kernels/compose/composer.h"
 #include "kernels/sample/batch.h"
 
 typedef enum GstTexelBackendKind {
@@ -56,6 +57,7 @@ typedef struct GstTexelDeviceHolder {
   TxEvent *event;
   TxKeeper *keeper;
   TxBatcher *batcher;
+  TxComposer *composer;
 
   GError *last_error; /* since the latest buffer began; only while open */
   GQuark logged_way;  /* the kernel or the routes of the latest launch that was logged */
@@ -119,8 +121,8 @@ gboolean gst_texel_holder_adopt(GstTexelDeviceHolder *holder, GstBuffer *buffer)
 /* NULL on failure. */
 TxStream *gst_texel_holder_stream(GstTexelDeviceHolder *holder, GstTexelStep step, GError **error);
 
-/* Every launch goes through one of these two. The job is copied. Which kernel or route it takes is
- * logged at DEBUG level, whenever that changes. */
+/* Every launch goes through one of these three. The job is copied. Which kernel or route it takes
+ * is logged at DEBUG level, whenever that changes. */
 gboolean gst_texel_holder_launch(GstTexelDeviceHolder *holder, TxStream *stream,
                                  const TxKernel *kernel, const void *job, GError **error);
 
@@ -128,6 +130,10 @@ gboolean gst_texel_holder_launch(GstTexelDeviceHolder *holder, TxStream *stream,
 gboolean gst_texel_holder_launch_items(GstTexelDeviceHolder *holder, TxStream *stream,
                                        const TxOutput *output, const TxSampleItem *items,
                                        int n_items, GError **error);
+
+/* On the terms of tx_composer_launch(). */
+gboolean gst_texel_holder_compose(GstTexelDeviceHolder *holder, TxStream *stream,
+                                  const TxComposition *composition, GError **error);
 
 /* Holds back the later work of `then` until the work so far of `first` is done. */
 gboolean gst_texel_holder_order(GstTexelDeviceHolder *holder, TxStream *first, TxStream *then,

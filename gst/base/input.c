@@ -154,3 +154,11 @@ gboolean gst_texel_input_bind_item(GstTexelInput *input, GstTexelFrame *frame,
     tx_item_bind_table(item, tx_warp_table_plane(&view->params.warp, map));
   return TRUE;
 }
+
+gboolean gst_texel_input_bind_layer(GstTexelInput *input, GstTexelFrame *frame,
+                                    const GstTexelView *view, TxLayer *layer, GError **error) {
+  if (!gst_texel_input_bind_item(input, frame, view, layer->items, error))
+    return FALSE;
+  tx_layer_bind_others(layer, frame->planes);
+  return TRUE;
+}

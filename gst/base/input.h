@@ -75,3 +75,7 @@ const uint8_t *gst_texel_input_use_table(GstTexelInput *input, GstTexelFrame *fr
  * the view's warp and colours. The terms are those of gst_texel_input_use_table(). */
 gboolean gst_texel_input_bind_item(GstTexelInput *input, GstTexelFrame *frame,
                                    const GstTexelView *view, TxSampleItem *item, GError **error);
+
+/* The same for all the items of a layer that shows. */
+gboolean gst_texel_input_bind_layer(GstTexelInput *input, GstTexelFrame *frame,
+                                    const GstTexelView *view, TxLayer *layer, GError **error);

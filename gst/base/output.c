@@ -74,6 +74,16 @@ gboolean gst_texel_output_write(GstTexelOutput *output, GstTexelDeviceHolder *ho
   return buffer && gst_texel_frame_write(frame, holder, stream, buffer, &output->type, error);
 }
 
+gboolean gst_texel_output_compose(GstTexelOutput *output, const GstTexelFrame *frame,
+                                  TxComposition composition, GError **error) {
+  GstTexelCanvas canvas;
+  if (!gst_texel_canvas_begin(&canvas, &output->stand_ins, frame, &output->type, error))
+    return FALSE;
+  composition.out = canvas.planes;
+  gboolean ok = gst_texel_holder_compose(frame->holder, frame->stream, &composition, error);
+  return gst_texel_canvas_end(&canvas, FALSE, ok, error);
+}
+
 gboolean gst_texel_output_finish(GstTexelOutput *output, GstTexelDeviceHolder *holder,
                                  GstBuffer *buffer, GError **error) {
   if (!output->type.needs_host)

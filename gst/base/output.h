@@ -44,6 +44,10 @@ gboolean gst_texel_output_write(GstTexelOutput *output, GstTexelDeviceHolder *ho
                                 TxStream *stream, GstBuffer *buffer, GstTexelFrame *frame,
                                 GError **error);
 
+/* Draws a composition into that frame, whose planes this fills in. */
+gboolean gst_texel_output_compose(GstTexelOutput *output, const GstTexelFrame *frame,
+                                  TxComposition composition, GError **error);
+
 /* Once that frame has ended well: packs it on the host if its format needs that, or prefetches. */
 gboolean gst_texel_output_finish(GstTexelOutput *output, GstTexelDeviceHolder *holder,
                                  GstBuffer *buffer, GError **error);

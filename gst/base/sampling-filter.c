@@ -205,8 +205,10 @@ static void gst_texel_sampling_filter_class_init(GstTexelSamplingFilterClass *kl
   G_OBJECT_CLASS(klass)->constructed = constructed;
   G_OBJECT_CLASS(klass)->finalize = finalize;
   gst_texel_class_use_view_settings(klass);
-  gst_texel_class_add_properties(klass, gst_texel_sampler_properties);
+  gst_texel_class_add_properties(klass, gst_texel_interpolation_properties);
+  gst_texel_class_add_properties(klass, gst_texel_border_properties);
   gst_texel_class_add_properties(klass, gst_texel_crop_properties);
+  gst_texel_class_add_properties(klass, gst_texel_picture_properties);
   gst_texel_class_add_properties(klass, gst_texel_geometry_properties);
   gst_texel_class_add_properties(klass, gst_texel_color_properties);
   gst_texel_class_add_query_signals(klass, gst_texel_sampling_filter_live_view);

@@ -45,6 +45,14 @@ static gboolean read_caps(GstCaps *caps, GstVideoInfo *info, GError **error) {
                  text);
 }
 
+gboolean gst_texel_source_check_caps(GstCaps *caps, GError **error) {
+  GstTexelFrameType type = {0};
+  GstVideoInfo info;
+  gboolean ok = read_caps(caps, &info, error) && gst_texel_frame_type_set(&type, caps, error);
+  gst_texel_frame_type_clear(&type);
+  return ok;
+}
+
 gboolean gst_texel_source_set_caps(GstTexelSource *source, GstCaps *caps, GError **error) {
   GstTexelFrameType type = {0};
   GstVideoInfo info;

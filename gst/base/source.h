@@ -28,6 +28,9 @@ void gst_texel_source_stop(GstTexelSource *source);
 /* What a source takes, for a pad's template. For any thread. */
 GstCaps *gst_texel_source_caps(void);
 
+/* Whether the next function would take these caps. For any thread. */
+gboolean gst_texel_source_check_caps(GstCaps *caps, GError **error);
+
 /* Starts the source too, since a pad may come while its element runs. A failure leaves it without
  * caps. */
 gboolean gst_texel_source_set_caps(GstTexelSource *source, GstCaps *caps, GError **error);

@@ -13,6 +13,11 @@ G_DECLARE_FINAL_TYPE(GstTexelDewarp, gst_texel_dewarp, GST, TEXEL_DEWARP, GstTex
 
 struct _GstTexelDewarp {
   GstTexelSamplingFilter parent;
+  /* A dual fisheye is drawn as a layer with two lenses. */
+  TxCanvas canvas;
+  TxLayer layer;
+  guint64 layer_view; /* what it was prepared from */
+  TxScene scene;
 };
 
 G_DEFINE_TYPE(GstTexelDewarp, gst_texel_dewarp, GST_TYPE_TEXEL_SAMPLING_FILTER)
@@ -41,16 +46,55 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
     gst_texel_object_get_property(object, id, value, spec);
 }
 
-static void gst_texel_dewarp_init(GstTexelDewarp *self) {}
+static gboolean prepare_layer(GstTexelDewarp *self, const GstTexelLiveView *live, GError **error) {
+  const GstTexelView *view = &live->view;
+  if (self->layer_view == live->n_views)
+    return TRUE;
+  if (!tx_canvas_prepare(&self->canvas, &view->params.out, TX_BACKGROUND_TRANSPARENT, false,
+                         error) ||
+      !tx_layer_prepare(&self->layer, &self->canvas, &view->params, &view->warp, NULL, error))
+    return FALSE;
+  self->layer_view = live->n_views;
+  return TRUE;
+}
+
+static gboolean process(GstTexelFilter *filter, const GstTexelFrames *frames, GError **error) {
+  GstTexelDewarp *self = GST_TEXEL_DEWARP(filter);
+  const GstTexelLiveView *live = gst_texel_sampling_filter_live_view(self);
+  if (live->view.params.warp.kind != TX_WARP_DUAL_FISHEYE)
+    return GST_TEXEL_FILTER_CLASS(gst_texel_dewarp_parent_class)->process(filter, frames, error);
+  GstTexelFrame *source = frames->source;
+  TxLayer *layer = &self->layer;
+  TxComposition composition = {&self->scene, &self->canvas, .layers = &layer};
+  return prepare_layer(self, live, error) &&
+         tx_scene_plan(&self->scene, &self->canvas, &layer, 1, error) &&
+         gst_texel_input_bind_layer(gst_texel_filter_input(filter), source, &live->view, layer,
+                                    error) &&
+         gst_texel_output_compose(gst_texel_filter_output(filter), frames->target, composition, error);
+}
+
+static void finalize(GObject *object) {
+  tx_layer_clear(&GST_TEXEL_DEWARP(object)->layer);
+  tx_scene_clear(&GST_TEXEL_DEWARP(object)->scene);
+  G_OBJECT_CLASS(gst_texel_dewarp_parent_class)->finalize(object);
+}
+
+static void gst_texel_dewarp_init(GstTexelDewarp *self) {
+  tx_scene_init(&self->scene);
+}
 
 static void gst_texel_dewarp_class_init(GstTexelDewarpClass *klass) {
-  gst_element_class_set_static_metadata(
-      GST_ELEMENT_CLASS(klass), "Texel dewarper", "Filter/Effect/Converter/Video/Scaler",
-      "Corrects a calibrated lens, or takes a flat view out of a 360-degree or fisheye frame",
-      "The texel authors");
+  gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), "Texel dewarper",
+                                        "Filter/Effect/Converter/Video/Scaler",
+                                        "Corrects a calibrated lens, or takes a flat view or a "
+                                        "panorama out of a 360-degree or fisheye frame",
+                                        "The texel authors");
   G_OBJECT_CLASS(klass)->set_property = gst_texel_object_set_property;
   G_OBJECT_CLASS(klass)->get_property = get_property;
+  G_OBJECT_CLASS(klass)->finalize = finalize;
+  GST_TEXEL_FILTER_CLASS(klass)->process = process;
   gst_texel_class_add_properties(klass, gst_texel_lens_properties);
+  gst_texel_class_add_properties(klass, gst_texel_panorama_properties);
   gst_texel_class_add_properties(klass, gst_texel_extend_properties);
   g_object_class_install_property(
       G_OBJECT_CLASS(klass), PROP_VIEW_MATRIX,

@@ -13,6 +13,7 @@ static gboolean plugin_init(GstPlugin *plugin) {
   ok &= GST_ELEMENT_REGISTER(texelsample, plugin);
   ok &= GST_ELEMENT_REGISTER(texeldewarp, plugin);
   ok &= GST_ELEMENT_REGISTER(texelremap, plugin);
+  ok &= GST_ELEMENT_REGISTER(texelmixer, plugin);
   ok &= GST_ELEMENT_REGISTER(texeldither, plugin);
   ok &= GST_ELEMENT_REGISTER(texeldebayer, plugin);
   ok &= GST_ELEMENT_REGISTER(texeldeinterlace, plugin);

@@ -2,6 +2,7 @@
  *
  *   gst-launch-1.0 videotestsrc ! texeltensor width=224 height=224 batch-size=8 ! fakesink */
 #include "gst/caps/tensor.h"
+#include "gst/base/aggregator.h"
 #include "gst/base/child-pads.h"
 #include "gst/elements/elements.h"
 #include "gst/tensor/collector.h"
@@ -174,9 +175,10 @@ static void close_device(GstTexelTensor *self) {
   self->reported_wait = GST_CLOCK_TIME_NONE;
 }
 
-static gboolean start(GstTexelTensor *self) {
+static gboolean start(GstElement *element) {
+  GstTexelTensor *self = GST_TEXEL_TENSOR(element);
   GError *error = NULL;
-  gst_element_foreach_sink_pad(GST_ELEMENT(self), start_pad, &error);
+  gst_element_foreach_sink_pad(element, start_pad, &error);
   if (!error && gst_texel_holder_open(&self->holder, &error) &&
       gst_texel_collector_start(&self->collector, GST_AGGREGATOR(self), &self->holder, &error))
     return TRUE;
@@ -184,25 +186,16 @@ static gboolean start(GstTexelTensor *self) {
   return gst_texel_holder_fail(&self->holder, error);
 }
 
-static void stop(GstTexelTensor *self) {
+static void stop(GstElement *element) {
+  GstTexelTensor *self = GST_TEXEL_TENSOR(element);
   if (self->holder.device)
     gst_texel_collector_stop(&self->collector);
   close_device(self);
 }
 
-/* GstAggregator's own `stop` is too early: a late flush may have started its thread again. */
 static GstStateChangeReturn change_state(GstElement *element, GstStateChange change) {
-  GstTexelTensor *self = GST_TEXEL_TENSOR(element);
-  gboolean starts = change == GST_STATE_CHANGE_READY_TO_PAUSED;
-  gboolean stops = change == GST_STATE_CHANGE_PAUSED_TO_READY;
-  if (starts && !start(self))
-    return GST_STATE_CHANGE_FAILURE;
-  if (stops)
-    gst_texel_holder_interrupt(&self->holder, TRUE);
-  GstStateChangeReturn result = GST_ELEMENT_CLASS(PARENT_CLASS)->change_state(element, change);
-  if (stops || (starts && result == GST_STATE_CHANGE_FAILURE))
-    stop(self);
-  return result;
+  return gst_texel_aggregator_change_state(element, change, PARENT_CLASS,
+                                           &GST_TEXEL_TENSOR(element)->holder, start, stop);
 }
 
 /* Properties */
@@ -229,17 +222,6 @@ static void get_property(GObject *object, guint id, GValue *value, GParamSpec *s
     gst_texel_object_get_property(object, id, value, spec);
 }
 
-static void add_pads(GstElementClass *klass) {
-  g_autoptr(GstCaps) sink = gst_texel_source_caps();
-  g_autoptr(GstCaps) src = gst_caps_from_string(GST_TEXEL_TENSOR_CAPS);
-  gst_element_class_add_pad_template(
-      klass, gst_pad_template_new_with_gtype("sink_%u", GST_PAD_SINK, GST_PAD_REQUEST, sink,
-                                             GST_TYPE_TEXEL_TENSOR_PAD));
-  gst_element_class_add_pad_template(
-      klass, gst_pad_template_new_with_gtype("src", GST_PAD_SRC, GST_PAD_ALWAYS, src,
-                                             GST_TYPE_AGGREGATOR_PAD));
-}
-
 static void gst_texel_tensor_class_init(GstTexelTensorClass *klass) {
   G_OBJECT_CLASS(klass)->set_property = set_property;
   G_OBJECT_CLASS(klass)->get_property = get_property;
@@ -253,7 +235,8 @@ static void gst_texel_tensor_class_init(GstTexelTensorClass *klass) {
   gst_element_class_set_static_metadata(
       element_class, "Texel tensor", "Filter/Converter/Video/Tensor",
       "Resizes, normalizes and batches frames or their regions for a model", "The texel authors");
-  add_pads(element_class);
+  gst_texel_aggregator_add_pads(element_class, GST_TYPE_TEXEL_TENSOR_PAD,
+                                gst_caps_from_string(GST_TEXEL_TENSOR_CAPS));
   element_class->request_new_pad = request_new_pad;
   element_class->release_pad = release_pad;
   element_class->change_state = change_state;

@@ -1,7 +1,6 @@
 #include "gst/tensor/pad.h"
 
-#include <string.h>
-
+#include "gst/base/child-pads.h"
 #include "gst/view/object-settings.h"
 #include "gst/view/warp-loader.h"
 
@@ -10,8 +9,7 @@ G_DEFINE_TYPE(GstTexelTensorPad, gst_texel_tensor_pad, GST_TYPE_AGGREGATOR_PAD)
 static void constructed(GObject *object) {
   GstTexelTensorPad *self = GST_TEXEL_TENSOR_PAD(object);
   G_OBJECT_CLASS(gst_texel_tensor_pad_parent_class)->constructed(object);
-  const char *digits = strchr(GST_OBJECT_NAME(self), '_');
-  self->number = digits ? (int)g_ascii_strtoull(digits + 1, NULL, 10) : 0;
+  self->number = (int)gst_texel_child_pad_number(GST_PAD(self));
   gst_texel_source_init(&self->source, GST_OBJECT(self));
 }
 

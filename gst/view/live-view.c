@@ -33,6 +33,7 @@ static void publish(GstTexelLiveView *live, const GstTexelView *view) {
     live->view = *view;
   g_mutex_unlock(&live->lock);
   live->item_is_current = FALSE;
+  live->n_views++;
 }
 
 gboolean gst_texel_live_view_copy_latest(GstTexelLiveView *live, GstTexelView *copy) {
@@ -67,6 +68,12 @@ void gst_texel_live_view_set_output(GstTexelLiveView *live, const GstVideoInfo *
   live->view_is_current = FALSE;
 }
 
+void gst_texel_live_view_set_box(GstTexelLiveView *live, const GstTexelBox *box) {
+  if (memcmp((const uint8_t *)box, (const uint8_t *)&live->box, sizeof *box) != 0)
+    live->view_is_current = FALSE;
+  live->box = *box;
+}
+
 GstEvent *gst_texel_live_view_follow_event(GstTexelLiveView *live, GstPad *sinkpad,
                                            GstEvent *event) {
   if (!gst_texel_orientation_follow(&live->tags, sinkpad, event))
@@ -84,7 +91,8 @@ static GstTexelViewRequest request_for(const GstTexelLiveView *live, const GstVi
                                live->warp,
                                .crop_meta = live->crop_meta,
                                .orientation = live->orientation,
-                               .stated_peak = live->stated_peak};
+                               .stated_peak = live->stated_peak,
+                               .box = live->box.shape.width > 0 ? &live->box : NULL};
 }
 
 GstTexelViewRequest gst_texel_live_view_request(const GstTexelLiveView *live) {

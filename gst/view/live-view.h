@@ -24,6 +24,7 @@ typedef struct GstTexelLiveView {
   GstTexelSettings *settings; /* as large as the store's, so with any fields of the owner's own */
   TxWarpModel *warp;
   GstVideoInfo in, out; /* 0 wide until they are set */
+  GstTexelBox box;      /* likewise */
   double stated_peak;
   TxRect crop_meta;
   GstTexelOrientation tags;
@@ -34,6 +35,7 @@ typedef struct GstTexelLiveView {
   gboolean has_view;
   GstTexelView view;
   gboolean view_is_current;
+  guint64 n_views; /* changes whenever the view does */
 
   TxSampleItem item;
   TxOutput item_output; /* what it was prepared for, unbound */
@@ -53,6 +55,9 @@ void gst_texel_live_view_stop(GstTexelLiveView *live);
 void gst_texel_live_view_set_input(GstTexelLiveView *live, const GstVideoInfo *in);
 void gst_texel_live_view_set_peak(GstTexelLiveView *live, const GstCaps *in);
 void gst_texel_live_view_set_output(GstTexelLiveView *live, const GstVideoInfo *out);
+
+/* Fits the picture to a box of the output from now on. Cheap if that is as it was. */
+void gst_texel_live_view_set_box(GstTexelLiveView *live, const GstTexelBox *box);
 
 /* For every event of the input, before `sinkpad` has stored it. Takes the event, and gives the one
  * to pass on: an orientation tag that the view will apply says that the picture is upright. */

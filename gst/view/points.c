@@ -103,11 +103,15 @@ static gboolean navigate(const GstTexelView *view, TxPoint *point) {
                           : gst_texel_view_point_to_input(view, point);
 }
 
-GstEvent *gst_texel_view_carry_navigation(const GstTexelView *view, GstEvent *event) {
+gboolean gst_texel_navigation_point(GstEvent *event, TxPoint *point) {
   const GstStructure *structure = gst_event_get_structure(event);
+  return gst_structure_get_double(structure, "pointer_x", &point->x) &&
+         gst_structure_get_double(structure, "pointer_y", &point->y);
+}
+
+GstEvent *gst_texel_view_carry_navigation(const GstTexelView *view, GstEvent *event) {
   TxPoint point;
-  if (!gst_structure_get_double(structure, "pointer_x", &point.x) ||
-      !gst_structure_get_double(structure, "pointer_y", &point.y))
+  if (!gst_texel_navigation_point(event, &point))
     return event;
   if (!navigate(view, &point)) {
     gst_event_unref(event);

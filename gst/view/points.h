@@ -29,6 +29,9 @@ gboolean gst_texel_view_keeps_axes(const GstTexelView *view);
 /* Whether it is only scaled and shifted. */
 gboolean gst_texel_view_is_upright(const GstTexelView *view);
 
+/* FALSE for a navigation event that has none. */
+gboolean gst_texel_navigation_point(GstEvent *event, TxPoint *point);
+
 /* Takes a navigation event, and gives it with the position that upstream expects; NULL if its point
  * has no source. */
 GstEvent *gst_texel_view_carry_navigation(const GstTexelView *view, GstEvent *event);

@@ -58,6 +58,17 @@ static const GEnumValue projections[] = {
     {TX_PROJECTION_LENS, "A calibrated camera", "lens"},
     {TX_PROJECTION_EQUIRECT, "An equirectangular panorama of 360 by 180 degrees", "equirect"},
     {TX_PROJECTION_FISHEYE, "An ideal equidistant fisheye", "fisheye"},
+    {TX_PROJECTION_DUAL_FISHEYE, "Two of those side by side, the front one on the right",
+     "dual-fisheye"},
+    {0},
+};
+
+static const GEnumValue surfaces[] = {
+    {TX_SURFACE_FLAT, "Straight lines stay straight", "flat"},
+    {TX_SURFACE_EQUIRECT, "Longitude and latitude", "equirect"},
+    {TX_SURFACE_CYLINDER, "Longitude and height", "cylinder"},
+    {TX_SURFACE_FISHEYE, "An ideal equidistant fisheye", "fisheye"},
+    {TX_SURFACE_STEREOGRAPHIC, "Circles stay circles, as in a little planet", "stereographic"},
     {0},
 };
 
@@ -75,7 +86,7 @@ static const char *complain_of_direction(const void *field) {
              : NULL;
 }
 
-static gboolean parse_corners(const char *text, void *list, GError **error) {
+gboolean gst_texel_parse_corners(const char *text, void *list, GError **error) {
   return tx_number_list_parse(list, text, error) && tx_geometry_check_corners(list, error);
 }
 
@@ -83,12 +94,16 @@ static gboolean parse_matrix(const char *text, void *list, GError **error) {
   return tx_number_list_parse(list, text, error) && tx_geometry_check_matrix(list, error);
 }
 
-const GstTexelProperty gst_texel_sampler_properties[] = {
+const GstTexelProperty gst_texel_interpolation_properties[] = {
     {"filter", "Filter", "How to interpolate between pixels", G_TYPE_ENUM, FIELD(filter),
      CONTROLLABLE, .initial = TX_FILTER_LINEAR, .enum_name = "GstTexelSampleFilter",
      .enum_values = gst_texel_filters},
     {"antialias", "Antialias", "Widen the filter where the picture is reduced", G_TYPE_BOOLEAN,
      FIELD(antialias), CONTROLLABLE, .initial = FALSE},
+    {0},
+};
+
+const GstTexelProperty gst_texel_border_properties[] = {
     {"address-mode", "Address mode", "What lies outside the picture", G_TYPE_ENUM, FIELD(address_x),
      CONTROLLABLE, .initial = TX_ADDRESS_CLIP, .enum_name = "GstTexelAddressMode",
      .enum_values = address_modes + 1},
@@ -122,13 +137,17 @@ const GstTexelProperty gst_texel_pad_direction_properties[] = {
     {0},
 };
 
-const GstTexelProperty gst_texel_geometry_properties[] = {
+const GstTexelProperty gst_texel_picture_properties[] = {
     {"source-corners", "Source corners",
      "x,y four times, from the top left clockwise: the quadrilateral that becomes the whole "
      "picture",
-     G_TYPE_STRING, FIELD(geometry.source_corners), .parse = parse_corners},
+     G_TYPE_STRING, FIELD(geometry.source_corners), .parse = gst_texel_parse_corners},
     {"video-direction", .type = G_TYPE_ENUM, FIELD(direction), GST_TEXEL_PROPERTY_OVERRIDES,
      .complain = complain_of_direction},
+    {0},
+};
+
+const GstTexelProperty gst_texel_geometry_properties[] = {
     {"fit", "Fit", "How the picture fills an output of another aspect", G_TYPE_ENUM,
      FIELD(geometry.fit), CONTROLLABLE, .initial = TX_FIT_STRETCH, .enum_name = "GstTexelFit",
      .enum_values = fits},
@@ -142,7 +161,7 @@ const GstTexelProperty gst_texel_geometry_properties[] = {
      FIELD(geometry.pan_y), CONTROLLABLE, .initial = 0},
     {"corners", "Corners",
      "x,y four times, from the top left clockwise: where the corners of the output frame land",
-     G_TYPE_STRING, FIELD(geometry.corners), .parse = parse_corners},
+     G_TYPE_STRING, FIELD(geometry.corners), .parse = gst_texel_parse_corners},
     {"matrix", "Matrix",
      "6 or 9 numbers, row by row, that map output coordinates to input coordinates; replaces all "
      "other geometry but the crop",
@@ -171,8 +190,9 @@ const GstTexelProperty gst_texel_lens_properties[] = {
      "0 shows only valid pixels, 1 all pixels; -1 keeps the calibration's view", G_TYPE_DOUBLE,
      FIELD(lens.balance), CONTROLLABLE, .initial = -1, .least = -1, .most = 1},
     {"input-fov", "Input field of view",
-     "Degrees across the width of the frame, for projection=fisheye", G_TYPE_DOUBLE,
-     FIELD(lens.input_fov), CONTROLLABLE, .initial = 180, .least = 1, .most = 720},
+     "Degrees across the width of the frame for projection=fisheye, or of each half for "
+     "dual-fisheye",
+     G_TYPE_DOUBLE, FIELD(lens.input_fov), CONTROLLABLE, .initial = 180, .least = 1, .most = 720},
     {"yaw", "Yaw", "Degrees that the view turns right", G_TYPE_DOUBLE, FIELD(lens.aim.yaw),
      CONTROLLABLE, .initial = 0},
     {"pitch", "Pitch", "Degrees that the view turns up", G_TYPE_DOUBLE, FIELD(lens.aim.pitch),
@@ -182,6 +202,19 @@ const GstTexelProperty gst_texel_lens_properties[] = {
     {"fov", "Field of view",
      "Degrees across the view's width; 0 is the calibration's view, or else 90", G_TYPE_DOUBLE,
      FIELD(lens.aim.fov), CONTROLLABLE, .initial = 0, .least = 0, .most = 179},
+    {0},
+};
+
+const GstTexelProperty gst_texel_panorama_properties[] = {
+    {"output-projection", "Output projection", "What the view is drawn on", G_TYPE_ENUM,
+     FIELD(lens.surface), CONTROLLABLE, .initial = TX_SURFACE_FLAT,
+     .enum_name = "GstTexelOutputProjection", .enum_values = surfaces},
+    {"output-fov", "Output field of view",
+     "Degrees across a view that is not flat; 0 is 360 for equirect and cylinder, or else 180",
+     G_TYPE_DOUBLE, FIELD(lens.output_fov), CONTROLLABLE, .initial = 0, .least = 0, .most = 360},
+    {"blend-width", "Blend width",
+     "Degrees over which a dual fisheye's lenses are cross-faded; -1 is half of their overlap",
+     G_TYPE_DOUBLE, FIELD(lens.blend_width), CONTROLLABLE, .initial = -1, .least = -1, .most = 180},
     {0},
 };
 

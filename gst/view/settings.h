@@ -44,15 +44,22 @@ typedef struct GstTexelSettings {
 
 extern const GEnumValue gst_texel_filters[]; /* of the type GstTexelSampleFilter */
 
-extern const GstTexelProperty gst_texel_sampler_properties[];
+extern const GstTexelProperty gst_texel_interpolation_properties[];
+extern const GstTexelProperty gst_texel_border_properties[];
 extern const GstTexelProperty gst_texel_crop_properties[];
-extern const GstTexelProperty gst_texel_geometry_properties[]; /* needs GstVideoDirection */
-/* In place of the geometry. GST_TYPE_VIDEO_ORIENTATION_METHOD must be registered first. */
+extern const GstTexelProperty gst_texel_picture_properties[]; /* needs GstVideoDirection */
+extern const GstTexelProperty gst_texel_geometry_properties[];
+/* In place of those two. GST_TYPE_VIDEO_ORIENTATION_METHOD must be registered first. */
 extern const GstTexelProperty gst_texel_pad_direction_properties[];
 extern const GstTexelProperty gst_texel_lens_properties[];
-/* For a class that has both the lens and the geometry. */
+/* For a class that has the lens, and can cross-fade two of them. */
+extern const GstTexelProperty gst_texel_panorama_properties[];
+/* For a class that has both the lens and the picture. */
 extern const GstTexelProperty gst_texel_extend_properties[];
 extern const GstTexelProperty gst_texel_map_properties[];
+
+/* As GstTexelProperty.parse, for a TxNumberList with four corners or none. */
+gboolean gst_texel_parse_corners(const char *text, void *list, GError **error);
 
 /* What the crop properties leave of a picture. Fails, naming them, if that is nothing. */
 gboolean gst_texel_crop_apply(GstTexelCrop crop, TxShape picture, TxRect *window, GError **error);

@@ -113,12 +113,14 @@ static void make_to_measure(GstTexelView *view, TxShape wanted) {
 
 static void find_matrix(GstTexelView *view, const GstTexelViewRequest *request) {
   TxGeometry geometry = find_geometry(request);
-  TxShape output = gst_texel_video_shape(&view->out);
+  TxShape output = request->box ? request->box->shape : gst_texel_video_shape(&view->out);
   if (has_free_shape(request))
     make_to_measure(view, tx_geometry_natural_shape(&geometry, output));
   if (request->matrix)
     geometry.matrix = *request->matrix;
   view->matrix = tx_geometry_matrix(&geometry, resized(view->corrected, view->window), output);
+  if (request->box)
+    view->matrix = tx_matrix_compose(view->matrix, request->box->from_output);
 }
 
 static gboolean find_warp(GstTexelView *view, const GstTexelViewRequest *request,

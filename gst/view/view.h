@@ -10,6 +10,12 @@
 #include "gst/caps/sampler.h"
 #include "gst/view/settings.h"
 
+/* A part of the output that the picture is fitted to, in place of all of it. */
+typedef struct GstTexelBox {
+  TxShape shape;
+  TxMatrix from_output; /* to the box, whose top-left corner is (0, 0) */
+} GstTexelBox;
+
 /* All that a view depends on, but for the output. All zero is the default from `warp` on. */
 typedef struct GstTexelViewRequest {
   const GstTexelSettings *settings;
@@ -22,6 +28,8 @@ typedef struct GstTexelViewRequest {
   const TxNumberList *matrix;            /* replaces the property; must have passed its check */
   GstVideoOrientationMethod orientation; /* by the stream's tags, for video-direction=auto */
   double stated_peak;                    /* by the caps, as in TxColorRequest */
+
+  const GstTexelBox *box;
 } GstTexelViewRequest;
 
 /* It never changes once made, so any thread may read it. */

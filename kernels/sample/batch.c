@@ -8,6 +8,8 @@
 #include "kernels/sample/cuda/tensor/plan.h"
 #include "kernels/sample/plan/bins.h"
 
+#define LEAST_PIXELS_ALONE (256 * 256)
+
 /* A GPU's launch is planned before the items travel, since it notes their tiles in them. */
 typedef struct PlannedJob {
   TxBatchJob job;
@@ -180,6 +182,49 @@ gboolean tx_batcher_launch(TxBatcher *batcher, TxStream *stream, const TxOutput 
 #endif
   }
   return send(batcher, stream, error) && launch_sent(batcher, stream, terms, error);
+}
+
+#if TX_HAVE_CUDA
+/* What items that share a launch have in common. Those that no kernel for many takes have the
+ * layers, unless they are worth a launch of their own: that is NULL. */
+static const void *kind_of_launch(const TxOutput *output, TxSampleItem item, const TxGpuInfo *gpu) {
+  TxCudaLaunch own;
+  if (tx_batch_plan_cuda(output, &item, 1, gpu, &own))
+    return own.function;
+  return item.parts[0].width * item.parts[0].height < LEAST_PIXELS_ALONE ? &batch_kernel : NULL;
+}
+#endif
+
+/* Moves the items that share the first one's launch to the front, and counts them. */
+static int gather_like_first(const TxBatcher *batcher, const TxOutput *output, TxSampleItem *items,
+                             int n_items) {
+#if TX_HAVE_CUDA
+  const TxGpuInfo *gpu = tx_device_gpu_info(batcher->device);
+  if (gpu) {
+    const void *kind = kind_of_launch(output, items[0], gpu);
+    int count = 1;
+    for (int i = 1; kind && i < n_items; i++) {
+      if (kind_of_launch(output, items[i], gpu) != kind || count++ == i)
+        continue;
+      TxSampleItem other = items[count - 1];
+      items[count - 1] = items[i];
+      items[i] = other;
+    }
+    return count;
+  }
+#endif
+  return n_items;
+}
+
+gboolean tx_batcher_launch_apart(TxBatcher *batcher, TxStream *stream, const TxOutput *output,
+                                 TxSampleItem *items, int n_items, TxCpuTerms terms,
+                                 GError **error) {
+  for (int done = 0, count; done < n_items; done += count) {
+    count = gather_like_first(batcher, output, items + done, MIN(n_items - done, TX_MAX_ITEMS));
+    if (!tx_batcher_launch(batcher, stream, output, items + done, count, terms, error))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 char *tx_batcher_describe(const TxBatcher *batcher) {

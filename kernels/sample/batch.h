@@ -28,6 +28,12 @@ gboolean tx_batcher_launch(TxBatcher *batcher, TxStream *stream, const TxOutput 
                            const TxSampleItem *items, int n_items, TxCpuTerms terms,
                            GError **error);
 
+/* The same for any number of items that lie apart in a frame, in as many jobs as let each take a
+ * fast kernel. `items` are reordered. */
+gboolean tx_batcher_launch_apart(TxBatcher *batcher, TxStream *stream, const TxOutput *output,
+                                 TxSampleItem *items, int n_items, TxCpuTerms terms,
+                                 GError **error);
+
 /* Which kernel or routes the latest job took, as tx_kernel_describe() says it. NULL before the
  * first. */
 char *tx_batcher_describe(const TxBatcher *batcher);

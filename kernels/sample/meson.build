@@ -29,7 +29,8 @@ if have_cuda
 endif
 foreach path : ['color/staged-any', 'color/staged-convert', 'color/staged-lattice',
   'color/staged-wide', 'color/weighted-linear', 'convert/convert', 'convert/lattice',
-  'convert/windowed', 'direct/direct', 'direct/weighted', 'layers', 'tensor/any', 'tensor/resize',
-  'upright', 'wide/enlarge', 'wide/pooled', 'wide/reduce', 'wide/separable', 'wide/wide']
+  'convert/windowed', 'direct/direct', 'direct/weighted', 'layers',
+  'panorama', 'tensor/any', 'tensor/resize', 'upright', 'wide/enlarge', 'wide/pooled',
+  'wide/reduce', 'wide/separable', 'wide/wide']
   kernel_cuda_sources += {path.split('/')[-1].underscorify(): files('cuda' / path + '.cu')}
 endforeach

@@ -16,7 +16,7 @@ typedef struct FittedLens {
 } FittedLens;
 
 static bool has_free_shape(const TxWarpControls *controls) {
-  return controls->aim.fov > 0;
+  return controls->aim.fov > 0 || controls->surface != TX_SURFACE_FLAT;
 }
 
 static TxLens fit(const Calibrated *self, TxShape picture, double balance) {
@@ -41,8 +41,7 @@ static gboolean resolve(const TxWarpModel *model, const TxWarpRequest *request, 
     resolved->memo = fitted = g_atomic_rc_box_new(FittedLens);
     *fitted = (FittedLens){picture, balance, fit((const Calibrated *)model, picture, balance)};
   }
-  resolved->warp = tx_lens_view(&fitted->lens, request->corrected, request->controls.aim);
-  resolved->framing = tx_lens_framing(&fitted->lens, request->corrected, request->controls.aim);
+  tx_resolved_warp_aim(resolved, &fitted->lens, request);
   return TRUE;
 }
 

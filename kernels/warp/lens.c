@@ -5,7 +5,8 @@
 #include "kernels/warp/undistort.h"
 
 #define DEFAULT_FOV 90
-#define BALANCE_MAX_DEGREES 80 /* off the axis: no flat picture holds all that a fisheye sees */
+#define WIDEST_STEREOGRAPHIC 359 /* degrees; the whole sphere would take an endless plane */
+#define BALANCE_MAX_DEGREES 80   /* off the axis: no flat picture holds all that a fisheye sees */
 #define SIDE_POINTS 64
 #define OUTLINE_POINTS (4 * SIDE_POINTS)
 
@@ -51,6 +52,32 @@ TxLens tx_lens_equirect(TxShape frame) {
 
 TxLens tx_lens_fisheye(TxShape frame, double degrees) {
   return make_lens(TX_WARP_FISHEYE, undistorted(frame, frame.width / (degrees * G_PI / 180)));
+}
+
+TxLens tx_lens_dual_fisheye(TxShape frame, double degrees) {
+  TxLens lens = tx_lens_fisheye(frame, 2 * degrees);
+  lens.warp.kind = TX_WARP_DUAL_FISHEYE;
+  lens.warp.camera.distortion[TX_LENS_OFFSET] = degrees * (G_PI / 360);
+  return lens;
+}
+
+void tx_lens_single_out(TxWarp *warp, TxRect *picture, int lens) {
+  TxCamera *camera = &warp->camera;
+  int left = lens == 0 ? picture->width / 2 : 0;
+  warp->kind = TX_WARP_FISHEYE;
+  camera->distortion[TX_LENS_OFFSET] = 0;
+  camera->to_pixels[2] = picture->width * (lens == 0 ? 0.75 : 0.25) - left;
+  picture->x += left;
+  picture->width -= picture->width / 2;
+  for (int axis = 0; lens == 1 && axis < 3; axis += 2) {
+    if (warp->surface == TX_SURFACE_FLAT) {
+      for (int i = 0; i < 3; i++)
+        camera->view_to_ray[3 * axis + i] *= -1;
+    } else {
+      camera->panorama.right[axis] *= -1;
+      camera->panorama.down[axis] *= -1;
+    }
+  }
 }
 
 static TxMatrix sensor_tilt(double tau_x, double tau_y) {
@@ -143,17 +170,46 @@ TxMatrix tx_lens_framing(const TxLens *lens, TxShape corrected, TxAim aim) {
   return tx_inverse_of(undistorted(corrected, corrected.width / (2 * tan(half_fov))).m);
 }
 
-TxWarp tx_lens_view(const TxLens *lens, TxShape corrected, TxAim aim) {
-  TxMatrix to_ray = tx_lens_framing(lens, corrected, aim), unrectify;
+/* Makes a map to the rays of the view one to those of the lens. */
+static TxMatrix aimed(const TxLens *lens, TxAim aim, TxMatrix to_ray) {
+  TxMatrix unrectify;
   to_ray = tx_matrix_compose(rotation(0, 1, radians(aim.roll)), to_ray);
   to_ray = tx_matrix_compose(rotation(1, 2, radians(aim.pitch)), to_ray);
   to_ray = tx_matrix_compose(rotation(2, 0, radians(aim.yaw)), to_ray);
   memcpy(unrectify.m, lens->warp.camera.view_to_ray, sizeof unrectify.m);
-  to_ray = tx_matrix_compose(unrectify, to_ray);
+  return tx_matrix_compose(unrectify, to_ray);
+}
 
+TxWarp tx_lens_view(const TxLens *lens, TxShape corrected, TxAim aim) {
+  TxMatrix to_ray = aimed(lens, aim, tx_lens_framing(lens, corrected, aim));
   TxWarp warp = lens->warp;
   warp.width = corrected.width;
   warp.height = corrected.height;
   memcpy(warp.camera.view_to_ray, to_ray.m, sizeof to_ray.m);
+  return warp;
+}
+
+TxWarp tx_lens_panorama(const TxLens *lens, TxShape corrected, TxAim aim, TxSurface surface,
+                        double degrees) {
+  if (!(degrees > 0))
+    degrees = surface == TX_SURFACE_EQUIRECT || surface == TX_SURFACE_CYLINDER ? 360 : 180;
+  double across = surface == TX_SURFACE_STEREOGRAPHIC
+                      ? 2 * tan(radians(fmin(degrees, WIDEST_STEREOGRAPHIC) / 4))
+                      : degrees / 180;
+  double per_x = across / corrected.width, per_y = per_x * corrected.par_d / corrected.par_n;
+  if (surface == TX_SURFACE_CYLINDER)
+    per_y *= G_PI;
+  else if (surface == TX_SURFACE_EQUIRECT) /* from pole to pole at most */
+    per_y = fmin(per_y, 1.0 / corrected.height);
+
+  TxMatrix axes = aimed(lens, aim, tx_matrix_shift(0, 0));
+  const double *m = axes.m;
+  TxWarp warp = lens->warp;
+  warp.width = corrected.width;
+  warp.height = corrected.height;
+  warp.surface = surface;
+  warp.camera.panorama =
+      (TxPanorama){{m[0], m[3], m[6]},         {m[1], m[4], m[7]},         per_x, per_y,
+                   (float)corrected.width / 2, (float)corrected.height / 2};
   return warp;
 }

@@ -30,8 +30,20 @@ TxLens tx_lens_equirect(TxShape frame);
 /* Equidistant and centred, with `degrees` across the frame's width. */
 TxLens tx_lens_fisheye(TxShape frame, double degrees);
 
+/* Two of those side by side, with `degrees` across each half. The right one looks forward. */
+TxLens tx_lens_dual_fisheye(TxShape frame, double degrees);
+
+/* Makes a dual fisheye's warp that of its front lens, 0, or of its back one, 1, whichever way a ray
+ * points, and makes `picture` that lens's half. */
+void tx_lens_single_out(TxWarp *warp, TxRect *picture, int lens);
+
 /* Cheap enough for every frame. A lens's own framing has the shape of its frames. */
 TxWarp tx_lens_view(const TxLens *lens, TxShape corrected, TxAim aim);
 
-/* From that view's pixels to the plane z = 1 of the camera as it is aimed. */
+/* The same onto a surface that is not flat, with `degrees` across it in place of the aim's. 0
+ * stands for 360 around an equirectangular or a cylindrical one, and for 180 across the others. */
+TxWarp tx_lens_panorama(const TxLens *lens, TxShape corrected, TxAim aim, TxSurface surface,
+                        double degrees);
+
+/* From the flat view's pixels to the plane z = 1 of the camera as it is aimed. */
 TxMatrix tx_lens_framing(const TxLens *lens, TxShape corrected, TxAim aim);

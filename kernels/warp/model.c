@@ -47,14 +47,31 @@ void tx_resolved_warp_clear(TxResolvedWarp *resolved) {
   *resolved = (TxResolvedWarp){0};
 }
 
+void tx_resolved_warp_aim(TxResolvedWarp *resolved, const TxLens *lens,
+                          const TxWarpRequest *request) {
+  const TxWarpControls *controls = &request->controls;
+  if (controls->surface != TX_SURFACE_FLAT) {
+    resolved->warp = tx_lens_panorama(lens, request->corrected, controls->aim, controls->surface,
+                                      controls->output_fov);
+    return;
+  }
+  resolved->warp = tx_lens_view(lens, request->corrected, controls->aim);
+  resolved->framing = tx_lens_framing(lens, request->corrected, controls->aim);
+}
+
 void tx_resolved_warp_reframe(TxResolvedWarp *resolved, TxRect frame) {
+  resolved->warp.width = frame.width;
+  resolved->warp.height = frame.height;
+  if (resolved->warp.surface != TX_SURFACE_FLAT) {
+    resolved->warp.camera.panorama.centre_x -= (float)frame.x;
+    resolved->warp.camera.panorama.centre_y -= (float)frame.y;
+    return;
+  }
   TxMatrix shift = tx_matrix_shift(frame.x, frame.y), to_ray;
   memcpy(to_ray.m, resolved->warp.camera.view_to_ray, sizeof to_ray.m);
   to_ray = tx_matrix_compose(to_ray, shift);
   memcpy(resolved->warp.camera.view_to_ray, to_ray.m, sizeof to_ray.m);
   resolved->framing = tx_matrix_compose(resolved->framing, shift);
-  resolved->warp.width = frame.width;
-  resolved->warp.height = frame.height;
 }
 
 GBytes *tx_resolved_warp_table(const TxResolvedWarp *resolved) {

@@ -18,6 +18,9 @@ typedef struct TxWarpControls {
   double balance;   /* as in tx_lens_calibrated() */
   double input_fov; /* as in tx_lens_fisheye() */
   TxAim aim;
+  TxSurface surface;
+  double output_fov;  /* as in tx_lens_panorama() */
+  double blend_width; /* degrees, of a dual fisheye's seam; negative: half of the overlap */
 } TxWarpControls;
 
 typedef struct TxWarpRequest {
@@ -29,7 +32,8 @@ typedef struct TxWarpRequest {
 typedef struct TxResolvedWarp {
   TxWarpModel *model;
   TxWarp warp;
-  TxMatrix framing; /* as tx_lens_framing() gives it; all zero for a map */
+  TxMatrix framing;   /* as tx_lens_framing() gives it; all zero for a map or a panorama */
+  double blend_width; /* radians over which the lenses of a dual fisheye are cross-faded */
   void *memo; /* what was costly to work out, for the next resolve: a g_atomic_rc_box, or NULL */
 } TxResolvedWarp;
 
@@ -72,6 +76,10 @@ bool tx_resolved_warp_point(const TxResolvedWarp *resolved, TxPoint *point);
 bool tx_resolved_warp_box(const TxResolvedWarp *resolved, TxBox *box);
 
 /* For the kinds of model */
+
+/* Sets the warp and the framing of a camera with this lens. */
+void tx_resolved_warp_aim(TxResolvedWarp *resolved, const TxLens *lens,
+                          const TxWarpRequest *request);
 
 /* Each stands behind the function above of the like name. Only `resolve` is required. */
 typedef struct TxWarpOps {

@@ -15,6 +15,8 @@ static TxLens find_lens(TxProjection projection, const TxWarpRequest *request) {
     return tx_lens_equirect(request->picture);
   case TX_PROJECTION_FISHEYE:
     return tx_lens_fisheye(request->picture, request->controls.input_fov);
+  case TX_PROJECTION_DUAL_FISHEYE:
+    return tx_lens_dual_fisheye(request->picture, request->controls.input_fov);
   case TX_PROJECTION_LENS:
     break;
   }
@@ -24,8 +26,10 @@ static TxLens find_lens(TxProjection projection, const TxWarpRequest *request) {
 static gboolean resolve(const TxWarpModel *model, const TxWarpRequest *request, void *memo,
                         TxResolvedWarp *resolved, GPtrArray *warnings, GError **error) {
   TxLens lens = find_lens(((const Projected *)model)->projection, request);
-  resolved->warp = tx_lens_view(&lens, request->corrected, request->controls.aim);
-  resolved->framing = tx_lens_framing(&lens, request->corrected, request->controls.aim);
+  tx_resolved_warp_aim(resolved, &lens, request);
+  double overlap = fmax(request->controls.input_fov - 180, 0),
+         width = request->controls.blend_width;
+  resolved->blend_width = (width < 0 ? overlap / 2 : fmin(width, overlap)) * (G_PI / 180);
   return TRUE;
 }
 

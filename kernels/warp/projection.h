@@ -1,4 +1,4 @@
-/* The warps of ideal projections, which need no file. They read the controls `aim` and `input_fov`,
+/* The warps of ideal projections, which need no file. They read every control but `balance`,
  * and their corrected picture may have any shape. */
 #pragma once
 
@@ -9,6 +9,7 @@ typedef enum TxProjection {
   TX_PROJECTION_LENS, /* none of these: see calibrated.h */
   TX_PROJECTION_EQUIRECT,
   TX_PROJECTION_FISHEYE,
+  TX_PROJECTION_DUAL_FISHEYE,
 } TxProjection;
 
 /* For any but TX_PROJECTION_LENS. */

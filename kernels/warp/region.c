@@ -34,8 +34,9 @@ static bool visit(Search *search, Outline outline, double sides) {
     if (!(ray[2] > 0) || !tx_box_holds(search->corrected, point, SLACK))
       return false;
   }
-  /* A panorama's seam and poles have more than one position, so going back may find another. */
-  if (outline != OUTLINE_BOX || search->warp->kind != TX_WARP_EQUIRECT) {
+  /* A sphere's seams and poles have more than one position, so going back may find another. */
+  TxWarpKind kind = search->warp->kind;
+  if (outline != OUTLINE_BOX || (kind != TX_WARP_EQUIRECT && kind != TX_WARP_DUAL_FISHEYE)) {
     TxPoint source = point;
     if (!tx_camera_project(search->warp, &source) || !tx_box_holds(search->wanted, source, SLACK))
       return false;

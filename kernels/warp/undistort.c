@@ -102,10 +102,38 @@ TxMatrix tx_inverse_of(const double m[9]) {
   return inverse;
 }
 
+static double dot(const double a[3], const double b[3]) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* tx_panorama_ray() backwards, for a ray of length 1. */
+static TxPoint panorama_point(const TxWarp *warp, const double ray[3]) {
+  const TxPanorama *view = &warp->camera.panorama;
+  const double *r = view->right, *d = view->down;
+  const double forward[3] = {r[1] * d[2] - r[2] * d[1], r[2] * d[0] - r[0] * d[2],
+                             r[0] * d[1] - r[1] * d[0]};
+  double x = dot(r, ray), y = dot(d, ray), z = dot(forward, ray), radius = hypot(x, y);
+  TxPoint point = {atan2(x, z) / G_PI, atan2(y, hypot(x, z)) / G_PI};
+  if (warp->surface == TX_SURFACE_CYLINDER) {
+    point.y = y / hypot(x, z);
+  } else if (warp->surface == TX_SURFACE_STEREOGRAPHIC) {
+    point = (TxPoint){x / (1 + z), y / (1 + z)};
+  } else if (warp->surface == TX_SURFACE_FISHEYE) {
+    double scale = radius > 0 ? atan2(radius, z) / G_PI / radius : 0;
+    point = (TxPoint){x * scale, y * scale};
+  }
+  return (TxPoint){point.x / view->per_x + view->centre_x, point.y / view->per_y + view->centre_y};
+}
+
 static void turn_to_view(const TxWarp *warp, const double seen[3], double ray[3]) {
+  if (warp->surface != TX_SURFACE_FLAT) {
+    TxPoint point = panorama_point(warp, seen);
+    memcpy(ray, (double[3]){point.x, point.y, 1}, sizeof(double[3]));
+    return;
+  }
   TxMatrix to_view = tx_inverse_of(warp->camera.view_to_ray);
   for (const double *row = to_view.m; row < to_view.m + 9; row += 3)
-    *ray++ = row[0] * seen[0] + row[1] * seen[1] + row[2] * seen[2];
+    *ray++ = dot(row, seen);
 }
 
 void tx_undistort(const TxWarp *warp, TxPoint position, double ray[3]) {
@@ -116,6 +144,10 @@ void tx_undistort(const TxWarp *warp, TxPoint position, double ray[3]) {
     seen[0] = cos(position.y) * sin(position.x);
     seen[1] = sin(position.y);
     seen[2] = cos(position.y) * cos(position.x);
+  } else if (warp->kind == TX_WARP_DUAL_FISHEYE) {
+    double side = position.x < 0 ? -1 : 1, offset = warp->camera.distortion[TX_LENS_OFFSET];
+    bearing_to_ray((TxPoint){fabs(position.x) - offset, position.y}, seen);
+    seen[2] *= side;
   } else {
     bearing_to_ray(find_bearing(warp, position), seen);
   }

@@ -7,8 +7,8 @@
 /* The TxCamera.field_limit at which a pinhole or fisheye model starts to fold back on itself. */
 double tx_find_field_limit(const TxWarp *warp);
 
-/* The ray that the camera shows at an input position, turned so that view_to_ray takes it to the
- * camera's ray. Past the limit of the field, a ray just within it. */
+/* The ray that the camera shows at an input position, as a point of the corrected picture in
+ * homogeneous coordinates. Past the limit of the field, a ray just within it. */
 void tx_undistort(const TxWarp *warp, TxPoint position, double ray[3]);
 
 /* Likewise the ray just within a finite limit, `turns` of the way around it. */

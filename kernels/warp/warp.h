@@ -6,18 +6,50 @@
 #include "common/plane.h"
 #include "kernels/geometry/point.h"
 
+/* Only the kernels that define TX_PANORAMA_KERNELS are given the warps of tx_warp_is_panoramic(),
+ * so no other carries code for them. */
+#if defined(__CUDA_ARCH__) && !defined(TX_PANORAMA_KERNELS)
+#define TX_MAKES_PANORAMAS false
+#else
+#define TX_MAKES_PANORAMAS true
+#endif
+
 typedef enum TxWarpKind {
   TX_WARP_NONE,
   TX_WARP_PINHOLE,  /* OpenCV's model, with up to 14 coefficients */
   TX_WARP_FISHEYE,  /* equidistant, with OpenCV's four coefficients */
   TX_WARP_EQUIRECT, /* longitude and latitude */
   TX_WARP_TABLE,    /* one entry for each pixel of the corrected picture */
+  /* Two ideal fisheyes back to back, of which a ray takes the one that it faces. The front one's
+   * circle lies right of the centre, and the other's as far to the left. */
+  TX_WARP_DUAL_FISHEYE,
 } TxWarpKind;
+
+/* What a camera's corrected picture is drawn on. The numbers are those of `output-projection`. */
+typedef enum TxSurface {
+  TX_SURFACE_FLAT,
+  TX_SURFACE_EQUIRECT,
+  TX_SURFACE_CYLINDER,
+  TX_SURFACE_FISHEYE,
+  TX_SURFACE_STEREOGRAPHIC,
+} TxSurface;
+
+/* From the pixels of a surface that is not flat to rays. */
+typedef struct TxPanorama {
+  double right[3], down[3]; /* the view's axes; forward follows from them */
+  /* For each pixel from the centre: half turns, but a cylinder's height over its radius, and the
+   * tangent of half the angle on a stereographic surface. */
+  double per_x, per_y;
+  float centre_x, centre_y;
+} TxPanorama;
 
 /* Rays have x to the right, y down and z forward. Pixel i covers [i, i + 1) on both sides. */
 typedef struct TxCamera {
-  double view_to_ray[9];
-  /* Pinhole: k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4. Fisheye: k1 k2 k3 k4. */
+  union {
+    double view_to_ray[9]; /* of a flat surface */
+    TxPanorama panorama;
+  };
+  /* Pinhole: k1 k2 p1 p2 k3 k4 k5 k6 s1 s2 s3 s4. Fisheye: k1 k2 k3 k4. Dual fisheye: see below. */
   double distortion[12];
   /* From the distorted point (or longitude and latitude, in radians) to the input's pixels: the
    * camera matrix, times the sensor's tilt. */
@@ -25,6 +57,9 @@ typedef struct TxCamera {
   /* Rays past it show the border. Pinhole: the squared radius at z = 1. Fisheye: the angle. */
   double field_limit;
 } TxCamera;
+
+#define TX_LENS_OFFSET                                                                             \
+  4 /* in `distortion`: from a dual fisheye's centre to a circle's, in radians */
 
 /* The input position of a corrected pixel's centre, from tx_table_coordinate(). */
 typedef struct TxTableEntry {
@@ -37,6 +72,7 @@ typedef struct TxTableEntry {
 typedef struct TxWarp {
   TxWarpKind kind;
   int width, height; /* of the corrected picture */
+  TxSurface surface;
   TxCamera camera;
 } TxWarp;
 
@@ -85,19 +121,81 @@ TX_INLINE bool tx_warp_is_camera(const TxWarp *warp) {
   return warp->kind != TX_WARP_NONE && warp->kind != TX_WARP_TABLE;
 }
 
+TX_INLINE bool tx_warp_is_panoramic(const TxWarp *warp) {
+  return warp->surface != TX_SURFACE_FLAT || warp->kind == TX_WARP_DUAL_FISHEYE;
+}
+
+/* By their series, about the nearest quarter turn. Unlike a library's, these are the same on every
+ * back end, and need no slow way for large angles. */
+TX_INLINE void tx_sine_and_cosine(double half_turns, double *sine, double *cosine) {
+  double within_turn = half_turns - 2 * floor(half_turns / 2);
+  int quarters = within_turn >= 0 ? (int)(2 * within_turn + 0.5) : 0;
+  double angle = (within_turn - 0.5 * quarters) * M_PI, square = angle * angle, s = 1, c = 1;
+  TX_UNROLL
+  for (int n = 14; n > 0; n -= 2) {
+    s = 1 - s * square * (1.0 / (n * (n + 1)));
+    c = 1 - c * square * (1.0 / (n * (n - 1)));
+  }
+  s *= angle;
+  *sine = (quarters & 1 ? c : s) * (quarters & 2 ? -1 : 1);
+  *cosine = (quarters & 1 ? s : c) * ((quarters + 1) & 2 ? -1 : 1);
+}
+
+/* False past the far pole of a fisheye surface. */
+TX_INLINE bool tx_panorama_ray(const TxWarp *warp, TxPoint point, double ray[3]) {
+  const TxPanorama *view = &warp->camera.panorama;
+  double x = (point.x - view->centre_x) * view->per_x, y = (point.y - view->centre_y) * view->per_y;
+  double z = 0.5 * (1 - x * x - y * y), radius = 0;
+  if (warp->surface == TX_SURFACE_FISHEYE) {
+    double sine;
+    radius = sqrt(x * x + y * y);
+    tx_sine_and_cosine(radius, &sine, &z);
+    double scale = radius > 0 ? sine / radius : 0;
+    x *= scale;
+    y *= scale;
+  } else if (warp->surface != TX_SURFACE_STEREOGRAPHIC) {
+    double level = 1;
+    if (warp->surface == TX_SURFACE_EQUIRECT)
+      tx_sine_and_cosine(y, &y, &level);
+    tx_sine_and_cosine(x, &x, &z);
+    x *= level;
+    z *= level;
+  }
+  const double *r = view->right, *d = view->down;
+  ray[0] = r[0] * x + d[0] * y + (r[1] * d[2] - r[2] * d[1]) * z;
+  ray[1] = r[1] * x + d[1] * y + (r[2] * d[0] - r[0] * d[2]) * z;
+  ray[2] = r[2] * x + d[2] * y + (r[0] * d[1] - r[1] * d[0]) * z;
+  return radius <= 1;
+}
+
+/* The camera's ray, of any length, through a point of the corrected picture. False where the border
+ * shows, though the ray is set. */
+TX_INLINE bool tx_camera_ray(const TxWarp *warp, TxPoint point, double ray[3]) {
+  if (TX_MAKES_PANORAMAS && warp->surface != TX_SURFACE_FLAT)
+    return tx_panorama_ray(warp, point, ray);
+  const double *m = warp->camera.view_to_ray;
+  ray[0] = m[0] * point.x + m[1] * point.y + m[2];
+  ray[1] = m[3] * point.x + m[4] * point.y + m[5];
+  ray[2] = m[6] * point.x + m[7] * point.y + m[8];
+  return true;
+}
+
 /* Takes a point of the corrected picture to the picture through a camera. False where the border
  * shows. */
 TX_INLINE bool tx_camera_project(const TxWarp *warp, TxPoint *point) {
   const TxCamera *camera = &warp->camera;
-  const double *m = camera->view_to_ray;
-  double ray[3] = {m[0] * point->x + m[1] * point->y + m[2],
-                   m[3] * point->x + m[4] * point->y + m[5],
-                   m[6] * point->x + m[7] * point->y + m[8]};
-  bool visible = true;
+  double ray[3];
+  if (!tx_camera_ray(warp, *point, ray))
+    return false;
+  bool is_dual = TX_MAKES_PANORAMAS && warp->kind == TX_WARP_DUAL_FISHEYE, visible = true;
   if (warp->kind == TX_WARP_PINHOLE) {
     visible = tx_distort_pinhole(camera, ray, point);
-  } else if (warp->kind == TX_WARP_FISHEYE) {
+  } else if (warp->kind == TX_WARP_FISHEYE || is_dual) {
+    bool is_back = is_dual && ray[2] < 0;
+    ray[2] = is_back ? -ray[2] : ray[2];
     visible = tx_distort_fisheye(camera, ray, point);
+    if (is_dual)
+      point->x = (point->x + camera->distortion[TX_LENS_OFFSET]) * (is_back ? -1 : 1);
   } else {
     point->x = atan2(ray[0], ray[2]);
     point->y = atan2(ray[1], sqrt(ray[0] * ray[0] + ray[2] * ray[2]));

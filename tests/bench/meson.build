@@ -1,6 +1,6 @@
 # tools/bench builds and runs these. The default target leaves them out.
 bench_lib = static_library('texel-bench', 'bits-case.c', 'harness.c', 'pairs.c', 'sample-case.c',
-  'sample-run-cpu.c', 'tensor/case.c', 'capture/case.c', 'peers/ffmpeg.c',
+  'sample-run-cpu.c', 'tensor/case.c', 'capture/case.c', 'peers/ffmpeg.c', 'mixer/lines.c',
   dependencies: support_dep, build_by_default: false)
 bench_dep = declare_dependency(link_with: bench_lib, dependencies: support_dep)
 benchmarks = []
@@ -52,6 +52,15 @@ if not is_disabler(gpu_bench_dep)
   endforeach
   benchmarks += executable('dither-gpu', 'dither/gpu.c', 'dither/case.c',
     dependencies: gpu_bench_dep, build_by_default: false)
+endif
+
+if not is_disabler(element_support_dep)
+  benchmarks += executable('mixer-cpu', 'mixer/cpu.c', 'repeat-source.c',
+    dependencies: [bench_dep, element_support_dep], build_by_default: false)
+  if not is_disabler(gpu_bench_dep)
+    benchmarks += executable('mixer-gpu', 'mixer/gpu.c', 'pipeline-harness.c', 'repeat-source.c',
+      dependencies: [gpu_bench_dep, element_support_dep], build_by_default: false)
+  endif
 endif
 
 if have_cuda and not is_disabler(element_support_dep)

@@ -194,7 +194,8 @@ G_DEFINE_TYPE(TxLayerPad, tx_layer_pad, GST_TYPE_PAD)
 
 static void tx_layer_pad_class_init(TxLayerPadClass *klass) {
   gst_texel_class_use_view_settings(klass);
-  gst_texel_class_add_properties(klass, gst_texel_sampler_properties);
+  gst_texel_class_add_properties(klass, gst_texel_interpolation_properties);
+  gst_texel_class_add_properties(klass, gst_texel_border_properties);
 }
 
 static void tx_layer_pad_init(TxLayerPad *self) {}

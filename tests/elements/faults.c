@@ -33,6 +33,12 @@ static const Scenario scenarios[] = {
     {"tensor", "texeltensor width=6 height=4 batch-size=2"},
     {"tensor-of-two",
      "tee name=t ! queue ! " WARP " backend=cpu ! both. t. ! queue ! texeltensor name=both"},
+    {"dual-fisheye",
+     "texeldewarp projection=dual-fisheye input-fov=200 output-projection=equirect"},
+    {"mixer", "tee name=t ! queue ! m. t. ! queue ! " WARP " backend=cpu ! m. t. ! queue ! "
+              "texelmixer name=m sink_0::xpos=4 sink_1::xpos=40 sink_2::angle=20 sink_2::width=8"},
+    {"mixer-colors", "texelmixer sink_0::projection=fisheye sink_0::yaw=60 sink_0::feather=2 ! "
+                     "video/x-raw,colorimetry=bt2100-hlg"},
 };
 
 static GstElement *pipeline_of(const Scenario *scenario) {

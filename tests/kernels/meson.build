@@ -2,6 +2,7 @@ foreach name : [
   'bayer',
   'bits',
   'color',
+  'compose',
   'dither',
   'fields',
   'geometry',

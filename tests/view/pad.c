@@ -29,8 +29,10 @@ G_DEFINE_TYPE_WITH_CODE(TxViewPad, tx_view_pad, GST_TYPE_PAD,
 static void tx_view_pad_class_init(TxViewPadClass *klass) {
   gst_texel_class_use_view_settings(klass);
   gst_texel_class_store(klass)->settings_size = sizeof(PadSettings);
-  gst_texel_class_add_properties(klass, gst_texel_sampler_properties);
+  gst_texel_class_add_properties(klass, gst_texel_interpolation_properties);
+  gst_texel_class_add_properties(klass, gst_texel_border_properties);
   gst_texel_class_add_properties(klass, gst_texel_crop_properties);
+  gst_texel_class_add_properties(klass, gst_texel_picture_properties);
   gst_texel_class_add_properties(klass, gst_texel_geometry_properties);
   gst_texel_class_add_properties(klass, gst_texel_lens_properties);
   gst_texel_class_add_properties(klass, own_properties);

@@ -13,8 +13,8 @@ TxRect gst_texel_region_meta_rect(const GstVideoRegionOfInterestMeta *region) {
                   (gint)MIN(region->h, G_MAXINT)};
 }
 
-static void carry_region(const GstTexelView *view, GstBuffer *out,
-                         const GstVideoRegionOfInterestMeta *region) {
+void gst_texel_view_carry_region(const GstTexelView *view, GstBuffer *out,
+                                 const GstVideoRegionOfInterestMeta *region) {
   TxRect rect = gst_texel_region_meta_rect(region);
   if (!gst_texel_view_rect_to_output(view, &rect))
     return;
@@ -83,7 +83,7 @@ gboolean gst_texel_view_carry_meta(const GstTexelView *view, GstBuffer *out, Gst
     return TRUE;
 
   if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
-    carry_region(view, out, (GstVideoRegionOfInterestMeta *)meta);
+    gst_texel_view_carry_region(view, out, (GstVideoRegionOfInterestMeta *)meta);
   else if (is_overlay)
     carry_overlays(view, out, (GstVideoOverlayCompositionMeta *)meta);
   else if (is_analytics)

@@ -8,4 +8,8 @@
 gboolean gst_texel_view_carry_meta(const GstTexelView *view, GstBuffer *out, GstMeta *meta,
                                    GstBuffer *in);
 
+/* Adds a region of interest to `out` in its new place, if any of it shows. */
+void gst_texel_view_carry_region(const GstTexelView *view, GstBuffer *out,
+                                 const GstVideoRegionOfInterestMeta *region);
+
 TxRect gst_texel_region_meta_rect(const GstVideoRegionOfInterestMeta *region);

@@ -64,7 +64,7 @@ static void measure_ffmpeg(const TxCpuRun *run, const char *pixel_format, const 
   g_autofree char *lut = g_strconcat(frame, ".cube", NULL);
   g_autofree char *lut3d = g_strconcat("lut3d=interp=tetrahedral:file=", lut, NULL);
   tx_bench_require(g_file_set_contents(lut, text, -1, NULL), "writing a LUT", NULL);
-  TxFfmpegRun peer = {frame, pixel_format, 1, filters ? filters : lut3d, N_FRAMES, 1};
+  TxFfmpegRun peer = {frame, pixel_format, "1920x1080", 1, filters ? filters : lut3d, N_FRAMES, 1};
   tx_ffmpeg_measure(&peer, filters ? "ffmpeg zscale, tonemap" : "ffmpeg lut3d", result);
   (void)remove(lut);
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "tests/support/formats.h"
-#include "tests/support/gst/unpacked.h"
 
 static char *input_caps(const char *fields) {
   return g_strconcat("video/x-raw,framerate=25/1,", fields, NULL);
@@ -72,10 +71,7 @@ GstBuffer *tx_sampling_pass(TxSampling *sampling, GstBuffer *in) {
   return tx_test_harness_convert(sampling->harness, gst_buffer_ref(in));
 }
 
-/* A format that the tests do not describe themselves is read from `unpacked`. */
-static TxFrameInfo map_frame(GstVideoFrame *frame, GstPad *pad, GstBuffer *buffer,
-                             TxUnpacked *unpacked, TxPlane *planes) {
-  GstVideoInfo video = video_on(pad);
+TxFrameInfo tx_sampling_map_frame(GstVideoFrame *frame, GstVideoInfo video, GstBuffer *buffer, TxUnpacked *unpacked, TxPlane *planes) {
   g_assert_true(gst_video_frame_map(frame, &video, buffer, GST_MAP_READ));
   for (guint p = 0; p < GST_VIDEO_FRAME_N_PLANES(frame); p++)
     planes[p] = (TxPlane){.data = frame->data[p], .pitch = frame->info.stride[p]};
@@ -98,8 +94,8 @@ void tx_sampling_assert_mapped(TxSampling *sampling, GstBuffer *in, GstBuffer *o
   GstVideoFrame in_frame, out_frame;
   TxPlane in_planes[TX_MAX_PLANES], out_planes[TX_MAX_PLANES];
   g_auto(TxUnpacked) in_unpacked = {0}, out_unpacked = {0};
-  expected.in = map_frame(&in_frame, sampling->harness->srcpad, in, &in_unpacked, in_planes);
-  expected.out = map_frame(&out_frame, sampling->harness->sinkpad, out, &out_unpacked, out_planes);
+  expected.in = tx_sampling_map_frame(&in_frame, video_on(sampling->harness->srcpad), in, &in_unpacked, in_planes);
+  expected.out = tx_sampling_map_frame(&out_frame, video_on(sampling->harness->sinkpad), out, &out_unpacked, out_planes);
   TxSampleCheck check = {&expected,
                          in_planes,
                          out_planes,

@@ -4,6 +4,7 @@
 
 #include "tests/support/gst/elements.h"
 #include "tests/support/gst/frames.h"
+#include "tests/support/gst/unpacked.h"
 #include "tests/support/reference/sample.h"
 
 typedef struct TxSampling {
@@ -31,6 +32,11 @@ void tx_sampling_add_crop_meta(GstBuffer *buffer, TxRect rect);
 
 /* Pushes `in`, which stays the caller's, and gives the one frame that comes out. */
 GstBuffer *tx_sampling_pass(TxSampling *sampling, GstBuffer *in);
+
+/* Maps a frame for the references, and describes it. A format that the tests do not describe
+ * themselves is read from `unpacked`. */
+TxFrameInfo tx_sampling_map_frame(GstVideoFrame *frame, GstVideoInfo video, GstBuffer *buffer,
+                                  TxUnpacked *unpacked, TxPlane *planes);
 
 /* Asserts that `out` is `in` sampled with `expected`, whose frames are filled in from the current
  * caps and from GstVideoMeta. `map` may be NULL; see TxSampleCheck. */

@@ -493,10 +493,8 @@ static double max_reduction(const Reference *ref) {
   return fmax(32, 4 * fmax(width / ref->out.width, height / ref->out.height));
 }
 
-gboolean tx_check_sample(const TxSampleCheck *check, GError **error) {
+static Reference reference_for(const TxSampleCheck *check, GArray *columns, GArray *rows) {
   const TxSampleParams *params = check->params;
-  g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Tap));
-  g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Tap));
   TxRect whole = {0, 0, params->in.width, params->in.height};
   Reference ref = {
       .check = check,
@@ -509,10 +507,36 @@ gboolean tx_check_sample(const TxSampleCheck *check, GError **error) {
   };
   ref.max_reduction = max_reduction(&ref);
   prepare_colors(&ref);
+  return ref;
+}
+
+gboolean tx_check_sample(const TxSampleCheck *check, GError **error) {
+  g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Tap));
+  g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Tap));
+  Reference ref = reference_for(check, columns, rows);
   for (int c = 0; c < ref.out.format.n_components; c++)
     if (!check_component(&ref, c, error))
       return FALSE;
   return TRUE;
+}
+
+void tx_reference_component(const TxSampleCheck *check, int c, double *codes, double *opacities) {
+  g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(Tap));
+  g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Tap));
+  Reference ref = reference_for(check, columns, rows);
+  const TxFormat *in = &check->params->in.format;
+  int width = tx_div_up(ref.out.width, tx_test_span_x(&ref.out.format, c));
+  int height = tx_div_up(ref.out.height, tx_test_span_y(&ref.out.format, c));
+  for (int i = 0; i < width * height; i++) {
+    Point point = locate(&ref, c, i % width, i / width);
+    double border_share;
+    codes[i] = point.undecided ? NAN : expected_code(&ref, c, &point, 0, 0, 0);
+    opacities[i] = 1;
+    if (in->n_components > TX_ALPHA && !point.undecided)
+      opacities[i] = sample_component(&ref, TX_ALPHA, &point, (double[2]){0}, &border_share) /
+                     (exp2(in->components[TX_ALPHA].depth) - 1);
+    opacities[i] = CLAMP(opacities[i], 0, 1);
+  }
 }
 
 static void describe_frame(GString *text, const TxFrameInfo *frame) {

@@ -27,5 +27,10 @@ typedef struct TxSampleCheck {
  * error describes the first wrong sample. */
 gboolean tx_check_sample(const TxSampleCheck *check, GError **error);
 
+/* What one component of the output is before rounding, sample by sample in rows, and the picture's
+ * alpha at each, from 0 to 1. NaN where that is unspecified. `out` of the check is not used. */
+void tx_reference_component(const TxSampleCheck *check, int component, double *codes,
+                            double *opacities);
+
 /* The parameters as text, for a failure's message. */
 char *tx_describe_sample_params(const TxSampleParams *params);

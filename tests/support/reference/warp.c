@@ -62,10 +62,33 @@ static double frame_scale(int frame_side, int calibrated_side) {
   return calibrated_side ? (double)frame_side / calibrated_side : 1;
 }
 
+/* NaN past the far pole. */
+static void find_panorama_ray(const TxWarpCase *warp, double x, double y, double ray[3]) {
+  TxShape view = warp->view;
+  double fov = warp->output_fov * RADIANS, across = x / view.width - 0.5;
+  double down = (y - view.height / 2.0) / view.width * view.par_d / view.par_n;
+  ray[0] = ray[1] = 0;
+  ray[2] = 1;
+  if (warp->surface == TX_SURFACE_EQUIRECT || warp->surface == TX_SURFACE_CYLINDER) {
+    double latitude = fmin(fabs(down * fov), fabs(y / view.height - 0.5) * G_PI);
+    turn(&ray[2], &ray[1],
+         warp->surface == TX_SURFACE_CYLINDER ? atan(down * fov) : copysign(latitude, down));
+    turn(&ray[2], &ray[0], across * fov);
+    return;
+  }
+  double radius = hypot(across, down);
+  double angle =
+      warp->surface == TX_SURFACE_FISHEYE ? radius * fov : 2 * atan(2 * radius * tan(fov / 4));
+  turn(&ray[2], &ray[0], angle <= G_PI ? angle : NAN);
+  turn(&ray[0], &ray[1], atan2(down, across));
+}
+
 static void find_ray(const TxWarpCase *warp, double x, double y, double ray[3]) {
   const TxCalibration *lens = &warp->calibration;
   ray[2] = 1;
-  if (lens->model != TX_WARP_NONE && warp->aim.fov == 0) {
+  if (warp->surface != TX_SURFACE_FLAT) {
+    find_panorama_ray(warp, x, y, ray);
+  } else if (lens->model != TX_WARP_NONE && warp->aim.fov == 0) {
     const double *p = lens->projection.m;
     ray[1] = (y / frame_scale(warp->input.height, lens->height) - 0.5 - p[5]) / p[4];
     ray[0] = (x / frame_scale(warp->input.width, lens->width) - 0.5 - p[2] - p[1] * ray[1]) / p[0];
@@ -131,6 +154,14 @@ static gboolean project_lens(const TxWarpCase *warp, const double ray[3], double
   return t >= 0 && z > 0 && past_fold < FOLD_SLACK;
 }
 
+static gboolean project_fisheye(const TxWarpCase *warp, const double ray[3], double *u, double *v) {
+  TxShape input = warp->input;
+  double radius = input.width * atan2(hypot(ray[0], ray[1]), ray[2]) / RADIANS / warp->input_fov;
+  *u = input.width / 2.0 + radius * cos(atan2(ray[1], ray[0]));
+  *v = input.height / 2.0 + radius * sin(atan2(ray[1], ray[0])) * input.par_n / input.par_d;
+  return TRUE;
+}
+
 static gboolean project(const TxWarpCase *warp, const double ray[3], double *u, double *v) {
   TxShape input = warp->input;
   if (warp->calibration.model != TX_WARP_NONE)
@@ -141,10 +172,15 @@ static gboolean project(const TxWarpCase *warp, const double ray[3], double *u, 
     *v = input.height * atan2(hypot(ray[0], ray[2]), -ray[1]) / G_PI;
     return TRUE;
   }
-  double radius = input.width * atan2(hypot(ray[0], ray[1]), ray[2]) / RADIANS / warp->input_fov;
-  *u = input.width / 2.0 + radius * cos(atan2(ray[1], ray[0]));
-  *v = input.height / 2.0 + radius * sin(atan2(ray[1], ray[0])) * input.par_n / input.par_d;
-  return TRUE;
+  if (warp->kind == TX_WARP_DUAL_FISHEYE) {
+    TxWarpCase lens = *warp;
+    double turned[3] = {ray[0], ray[1], ray[2]};
+    lens.kind = TX_WARP_FISHEYE;
+    lens.input.width /= 2;
+    turn(&turned[2], &turned[0], warp->is_back ? G_PI : 0);
+    return project_fisheye(&lens, turned, u, v);
+  }
+  return project_fisheye(warp, ray, u, v);
 }
 
 /* The last chroma sample of an odd size lies on the view's edge too, but that one must show. */
@@ -175,10 +211,16 @@ gboolean tx_warp_case_map(const void *data, double x, double y, double *u, doubl
     return look_up(warp, view_x, view_y, u, v);
   double ray[3];
   find_ray(warp, view_x, view_y, ray);
-  gboolean visible = project(warp, ray, u, v);
+  gboolean visible = !isnan(ray[2]) && project(warp, ray, u, v);
   if (far_in_pattern(*u, params->address_x) || far_in_pattern(*v, params->address_y))
     *u = NAN;
   return visible;
+}
+
+double tx_warp_case_off_axis(const TxWarpCase *warp, double x, double y) {
+  double ray[3];
+  find_ray(warp, x, y, ray);
+  return atan2(hypot(ray[0], ray[1]), ray[2]) / RADIANS;
 }
 
 TxSampleParams tx_warp_case_check_params(const TxWarpCase *warp) {

@@ -12,6 +12,9 @@ typedef struct TxWarpCase {
   double fold_angle; /* from tx_reference_fold_angle(); 0 if no fold is in view */
   double input_fov;
   TxAim aim;
+  TxSurface surface;
+  double output_fov;
+  bool is_back; /* a dual fisheye is mapped by one lens, into that lens's half */
   /* A table: u and v for each pixel of the view. */
   double *positions;
   /* Of these, the matrix, the crop and the address modes lead from the output to the view. */
@@ -24,6 +27,9 @@ double tx_reference_fold_angle(const TxCalibration *lens);
 
 /* A TxReferenceMap for a TxWarpCase. */
 gboolean tx_warp_case_map(const void *data, double x, double y, double *u, double *v);
+
+/* The degrees between the forward axis and what a point of the view shows. */
+double tx_warp_case_off_axis(const TxWarpCase *warp, double x, double y);
 
 /* The parameters that go with that map in a TxSampleCheck. */
 TxSampleParams tx_warp_case_check_params(const TxWarpCase *warp);

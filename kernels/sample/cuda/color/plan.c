@@ -8,6 +8,8 @@
 extern const unsigned char tx_staged_any_fatbin[], tx_staged_convert_fatbin[],
     tx_staged_lattice_fatbin[], tx_staged_wide_fatbin[], tx_weighted_linear_fatbin[];
 
+const TxCudaFunction tx_any_item = {tx_staged_any_fatbin, "tx_staged_any", FALSE};
+
 static int shared_bytes(int n_entries) {
   return n_entries * (int)sizeof(TxVector);
 }
@@ -92,7 +94,6 @@ bool tx_plan_staged(TxSampleJob *job, TxBlockTerms terms, TxBlockPlan *plan) {
   static const TxCudaFunction pooled = {tx_staged_wide_fatbin, "tx_staged_pooled", TRUE};
   static const TxCudaFunction weighted = {tx_staged_wide_fatbin, "tx_weighted_pooled", TRUE};
   static const TxCudaFunction linear = {tx_weighted_linear_fatbin, "tx_weighted_linear", TRUE};
-  static const TxCudaFunction any = {tx_staged_any_fatbin, "tx_staged_any", FALSE};
   TxSampleItem *item = &job->item;
   if (!tx_is_staged(item))
     return false;
@@ -106,7 +107,7 @@ bool tx_plan_staged(TxSampleJob *job, TxBlockTerms terms, TxBlockPlan *plan) {
     plan->function = item->alpha.weighs ? &weighted : &pooled;
   } else {
     tx_plan_column_tiles(item, terms);
-    *plan = (TxBlockPlan){.function = weighs_linear_quads(item) ? &linear : &any,
+    *plan = (TxBlockPlan){.function = weighs_linear_quads(item) ? &linear : &tx_any_item,
                           .threads = TX_TILE_THREADS};
   }
   return true;
@@ -117,6 +118,6 @@ void tx_allow_stages(TxCudaLaunch *launch, const TxOutput *output, const TxSampl
   static const TxCudaFunction layers = {tx_staged_any_fatbin, "tx_staged_layers", FALSE};
   static const TxCudaFunction tensor = {tx_staged_any_fatbin, "tx_staged_tensor", FALSE};
   for (int i = 0; i < n_items; i++)
-    if (tx_is_staged(&items[i]))
+    if (tx_is_staged(&items[i]) || tx_warp_is_panoramic(&items[i].warp))
       launch->function = tx_stores_tensor(output->stores) ? &tensor : &layers;
 }

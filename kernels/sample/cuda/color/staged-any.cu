@@ -1,5 +1,6 @@
 /* Any items, with colour stages or without, by their definition: alone, in layers or in a tensor.
  */
+#define TX_PANORAMA_KERNELS
 #define TX_TENSOR_KERNELS
 
 #include "kernels/sample/cuda/layers.cuh"

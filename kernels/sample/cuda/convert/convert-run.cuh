@@ -63,3 +63,11 @@ TX_DEVICE void convert_run(const TxSampleJob &job, const Tile &tile, const Run &
     store_batch(job.output, tile.part, run_from(run, done), slots);
   }
 }
+
+TX_DEVICE void convert_curved_block(const TxSampleJob &job) {
+  Tile tile = find_tile(job.item);
+  Run run = find_run(job.item, tile);
+  const TxPatch *patch = build_patch(job.item, tile);
+  await_earlier_work();
+  convert_run(job, tile, run, CurvedLocator(job.item, tile, patch, run));
+}

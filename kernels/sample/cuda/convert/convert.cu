@@ -34,9 +34,5 @@ extern "C" __global__ void __launch_bounds__(TX_DIRECT_THREADS,
 
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 512 / TX_TILE_THREADS)
     tx_convert_curved(TX_JOB_PARAMETER) {
-  Tile tile = find_tile(job.item);
-  Run run = find_run(job.item, tile);
-  const TxPatch *patch = build_patch(job.item, tile);
-  await_earlier_work();
-  convert_run(job, tile, run, CurvedLocator(job.item, tile, patch, run));
+  convert_curved_block(job);
 }

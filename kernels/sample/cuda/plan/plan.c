@@ -4,22 +4,38 @@
 #include "kernels/sample/cuda/plan/blocks.h"
 #include "kernels/sample/cuda/plan/shapes.h"
 
-extern const unsigned char tx_layers_fatbin[];
+extern const unsigned char tx_layers_fatbin[], tx_panorama_fatbin[];
 
 typedef enum Ability {
   TAKES_MANY = 1 << 0,  /* it has a kernel for a TxBatchJob, and that stores any packing */
   ANY_PACKING = 1 << 1, /* so does its kernel for one item */
 } Ability;
 
+static bool plan_panorama(TxSampleJob *job, TxBlockTerms terms, TxBlockPlan *plan) {
+  static const TxCudaFunction direct = {tx_panorama_fatbin, "tx_panorama_direct", TRUE};
+  static const TxCudaFunction convert = {tx_panorama_fatbin, "tx_panorama_convert", TRUE};
+  TxSampleItem *item = &job->item;
+  if (!tx_warp_is_panoramic(&item->warp))
+    return false;
+  tx_plan_column_tiles(item, terms);
+  *plan = (TxBlockPlan){.function = &tx_any_item, .threads = TX_TILE_THREADS};
+  if (item->method == TX_METHOD_DIRECT)
+    *plan = (TxBlockPlan){.function = &direct, .threads = TX_DIRECT_THREADS};
+  else if (item->method == TX_METHOD_CONVERT && !tx_is_staged(item))
+    plan->function = &convert;
+  return true;
+}
+
 /* A job takes the first that suits it. The last suits any. */
 static const struct {
   TxBlockPlanner *plan;
   unsigned abilities;
 } planners[] = {
-    {tx_plan_staged, ANY_PACKING},   {tx_plan_enlarge, 0},           {tx_plan_reduce, 0},
-    {tx_plan_separable, TAKES_MANY}, {tx_plan_pooled, ANY_PACKING},  {tx_plan_lattice, 0},
-    {tx_plan_upright, TAKES_MANY},   {tx_plan_direct, ANY_PACKING},  {tx_plan_packed, 0},
-    {tx_plan_windowed, 0},           {tx_plan_convert, ANY_PACKING}, {tx_plan_wide, ANY_PACKING},
+    {plan_panorama, ANY_PACKING}, {tx_plan_staged, ANY_PACKING},   {tx_plan_enlarge, 0},
+    {tx_plan_reduce, 0},          {tx_plan_separable, TAKES_MANY}, {tx_plan_pooled, ANY_PACKING},
+    {tx_plan_lattice, 0},         {tx_plan_upright, TAKES_MANY},   {tx_plan_direct, ANY_PACKING},
+    {tx_plan_packed, 0},          {tx_plan_windowed, 0},           {tx_plan_convert, ANY_PACKING},
+    {tx_plan_wide, ANY_PACKING},
 };
 
 /* Numbers the parts' tiles into one row of blocks. */

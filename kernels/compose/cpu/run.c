@@ -1,0 +1,102 @@
+/* Each thread takes tile after tile. It has the sampler's own routes make the tile of each item in
+ * scratch memory, and blends those. */
+#include "kernels/compose/cpu/run.h"
+
+#include <stdatomic.h>
+
+#include "common/cache.h"
+#include "common/cpu.h"
+#include "common/host-memory.h"
+#include "common/workers.h"
+#include "config.h"
+#include "kernels/compose/cpu/tile.h"
+#include "kernels/sample/sample.h"
+
+typedef struct Run {
+  const TxBlendJob *job;
+  TxBlendTileFunc *blend;
+  const gint *stop;
+  size_t frame_bytes; /* of one item's scratch frame */
+  atomic_int next_tile;
+  GError *_Atomic error; /* the first */
+} Run;
+
+static TxBlendTileFunc *choose_blend(void) {
+#if TX_HAVE_AVX2
+  if (tx_cpu_flags() & TX_CPU_AVX2)
+    return tx_blend_tile_avx2;
+#endif
+  return tx_blend_tile_c;
+}
+
+/* Binds `output` to a frame that holds any tile, if there is `memory`. Returns its size. */
+static size_t lay_out(TxOutput *output, const TxBlendJob *job, uint8_t *memory) {
+  TxPlane planes[TX_MAX_PLANES] = {0};
+  for (const TxStore *store = output->stores; store < output->stores + output->n_stores; store++) {
+    for (int t = store->first_target; t < store->first_target + store->n_targets; t++) {
+      TxPlane *plane = &planes[output->targets[t].anchor.plane];
+      int bytes = tx_div_up(job->widest, 1 << store->sub_x) * output->targets[t].step;
+      plane->pitch =
+          MAX(plane->pitch, (size_t)(tx_div_up(bytes, TX_CACHE_LINE) | 1) * TX_CACHE_LINE);
+      plane->height = tx_div_up(job->tallest, 1 << store->sub_y);
+    }
+  }
+  size_t size = 0;
+  for (TxPlane *plane = planes; plane < planes + TX_MAX_PLANES; plane++) {
+    plane->data = memory ? memory + size : NULL;
+    size += plane->pitch * plane->height;
+  }
+  if (memory)
+    tx_output_bind(output, planes);
+  return size;
+}
+
+static gboolean run_tile(const Run *run, const TxPiece *tile, TxOutput *sampled, uint8_t *memory,
+                         GError **error) {
+  const TxBlendJob *job = run->job;
+  TxOutput *next = sampled;
+  for (int e = tile->first; e < tile->first + tile->count; e++) {
+    const TxEntry *entry = &job->entries[e];
+    const TxBlendLayer *layer = &job->layers[entry->layer];
+    int per_lens = tx_items_per_lens(layer), first = entry->first_lens * per_lens;
+    for (int i = first; i < first + entry->n_lenses * per_lens; i++, memory += run->frame_bytes) {
+      TxSampleJob own = {i % per_lens ? job->matte : job->output,
+                         job->items[layer->first_item + i]};
+      lay_out(&own.output, job, memory);
+      tx_item_cut(&own.item, tile->rect);
+      if (!tx_sample_kernel.run_cpu(&own, (TxCpuTerms){1, run->stop}, error))
+        return FALSE;
+      *next++ = own.output;
+    }
+  }
+  run->blend(job, tile, sampled);
+  return TRUE;
+}
+
+static void run_tiles(void *data, int thread) {
+  Run *run = data;
+  size_t frames_size = run->frame_bytes * run->job->deepest;
+  GError *error = NULL, *none = NULL;
+  uint8_t *memory = tx_host_alloc(frames_size + sizeof(TxOutput) * run->job->deepest, &error);
+  for (int index; !error && !run->error && (index = run->next_tile++) < run->job->n_tiles;)
+    run_tile(run, &run->job->tiles[index], (TxOutput *)(memory + frames_size), memory, &error);
+  free(memory);
+  if (error && !atomic_compare_exchange_strong(&run->error, &none, error))
+    g_error_free(error);
+}
+
+gboolean tx_blend_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
+  const TxBlendJob *job = data;
+  TxOutput output = job->output, matte = job->matte;
+  size_t color_bytes = lay_out(&output, job, NULL), matte_bytes = lay_out(&matte, job, NULL);
+  Run run = {job, choose_blend(), terms.stop, .frame_bytes = MAX(color_bytes, matte_bytes)};
+  int n_threads = tx_workers_count(terms.n_threads);
+  tx_workers_run(n_threads, tx_min(n_threads, job->n_tiles), run_tiles, &run);
+  if (run.error)
+    g_propagate_error(error, run.error);
+  return !run.error;
+}
+
+char *tx_blend_describe_cpu(const void *data) {
+  return g_strdup(((const TxBlendJob *)data)->deepest > 0 ? "blend" : "background");
+}
