@@ -70,7 +70,8 @@ static gboolean process(GstTexelFilter *filter, const GstTexelFrames *frames, GE
          tx_scene_plan(&self->scene, &self->canvas, &layer, 1, error) &&
          gst_texel_input_bind_layer(gst_texel_filter_input(filter), source, &live->view, layer,
                                     error) &&
-         gst_texel_output_compose(gst_texel_filter_output(filter), frames->target, composition, error);
+         gst_texel_output_compose(gst_texel_filter_output(filter), frames->target, composition,
+                                  error);
 }
 
 static void finalize(GObject *object) {

@@ -59,11 +59,10 @@ GstBuffer *gst_texel_painter_acquire(GstTexelPainter *painter, const GPtrArray *
 static gboolean prepare_canvas(GstTexelPainter *painter, const GstTexelMixerSettings *settings,
                                GError **error) {
   bool averages = settings->blend == GST_TEXEL_BLEND_AVERAGE;
-  if (painter->canvas_is_current && painter->background == settings->background &&
+  if (painter->canvas_is_current && painter->canvas.background == settings->background &&
       painter->canvas.job.averages == averages)
     return TRUE;
   TxFrameInfo frame = gst_texel_output_frame_info(&painter->info);
-  painter->background = settings->background;
   painter->canvas_is_current =
       tx_canvas_prepare(&painter->canvas, &frame, settings->background, averages, error);
   return painter->canvas_is_current;
@@ -99,7 +98,7 @@ static gboolean plan_scene(GstTexelPainter *painter, const GPtrArray *pads,
     return FALSE;
   const TxFormat *format = &painter->canvas.frame.format;
   GstTexelSeating seating = {settings, (int)pads->len, gst_texel_video_shape(&painter->info),
-                           format->sub_x, format->sub_y};
+                             format->sub_x, format->sub_y};
   for (guint i = 0; i < pads->len; i++) {
     GstTexelMixerPad *pad = pads->pdata[i];
     if (!gst_texel_mixer_pad_buffer(pad)) {
@@ -150,7 +149,8 @@ static gboolean launch(GstTexelPainter *painter, const Cast *cast, GstBuffer *ou
   GstTexelFrame *target = &frames[n_frames];
   ok = ok && gst_texel_output_write(&painter->output, holder, stream, out, target, error);
   n_frames += ok;
-  TxComposition composition = {&painter->scene, &painter->canvas, .layers = (TxLayer **)cast->layers->pdata};
+  TxComposition composition = {&painter->scene, &painter->canvas,
+                               .layers = (TxLayer **)cast->layers->pdata};
   ok = ok && gst_texel_output_compose(&painter->output, target, composition, error);
   return gst_texel_frames_end(frames, n_frames, ok, error);
 }

@@ -14,7 +14,6 @@ typedef struct GstTexelPainter {
 
   TxCanvas canvas;
   gboolean canvas_is_current;
-  TxBackground background; /* that it has */
   TxScene scene;
 } GstTexelPainter;
 

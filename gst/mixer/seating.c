@@ -59,7 +59,7 @@ static Area manual_frame(const GstTexelSeating *seating, const GstTexelSeat *sea
 }
 
 void gst_texel_seating_make_room(const GstTexelSeating *seating, const GstTexelSeat *seat,
-                                TxShape *size) {
+                                 TxShape *size) {
   const TxNumberList *corners = &seat->settings->corners;
   double right = 0, bottom = 0;
   if (is_grid(seating)) {
@@ -116,7 +116,7 @@ static Area manual_area(const GstTexelSeating *seating, const GstTexelSeat *seat
 }
 
 gboolean gst_texel_seating_place(const GstTexelSeating *seating, const GstTexelSeat *seat,
-                                GstTexelBox *box, TxPlacement *placement) {
+                                 GstTexelBox *box, TxPlacement *placement) {
   const GstTexelMixerPadSettings *pad = seat->settings;
   Area area = is_grid(seating) ? grid_area(seating, seat) : manual_area(seating, seat);
   if (area.width < 1 || area.height < 1)

@@ -24,8 +24,8 @@ typedef struct GstTexelSeat {
 /* Grows `size` to an output that has room for the pad. Only the pixel aspect ratio of the seating's
  * output is used. */
 void gst_texel_seating_make_room(const GstTexelSeating *seating, const GstTexelSeat *seat,
-                                TxShape *size);
+                                 TxShape *size);
 
 /* FALSE if the pad's box is empty. */
 gboolean gst_texel_seating_place(const GstTexelSeating *seating, const GstTexelSeat *seat,
-                                GstTexelBox *box, TxPlacement *placement);
+                                 GstTexelBox *box, TxPlacement *placement);

@@ -66,7 +66,7 @@ static gboolean launch_plain(TxComposer *composer, TxStream *stream, const TxCom
     const TxPiece *piece = &g_array_index(pieces, TxPiece, i);
     const TxEntry *entry = &g_array_index(what->scene->entries, TxEntry, piece->first);
     const TxLayer *layer = what->layers[entry->layer];
-    items[i] = layer->items[(ptrdiff_t)entry->first_lens * tx_items_per_lens(&layer->blend)];
+    items[i] = layer->items[layer->lone_items[entry->first_lens]];
     tx_item_cut(&items[i], piece->rect);
   }
   return tx_batcher_launch_apart(composer->batcher, stream, &composer->job.output, items,

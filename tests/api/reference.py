@@ -16,7 +16,7 @@ import tap
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "elements.md"
 SECTIONS = dict(re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", PAGE.read_text("utf-8"), re.M | re.S))
 INHERITED = {"name", "parent", "qos", "emit-signals", "latency", "min-upstream-latency"}
-INHERITED |= {"start-time", "start-time-selection"}
+INHERITED |= {"start-time", "start-time-selection", "force-live"}
 
 
 @dataclass

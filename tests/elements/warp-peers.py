@@ -227,6 +227,12 @@ def pgm_maps(binary: bool) -> float:
     )
 
 
+def distance_from_v360(ours: Array, theirs: Array) -> float:
+    settled = (np.abs(np.gradient(ours[0])) < 8 * GAIN).all(axis=0)  # not at the seam or a pole
+    settled &= (np.abs(np.gradient(theirs[0])) < 8 * GAIN).all(axis=0) & (ours > GAIN).all(axis=0)
+    return distance(ours, np.where(settled, theirs / GAIN, -1), margin=2)
+
+
 def view(projection: str, yaw: int, pitch: int, roll: int) -> float:
     size, aim = (240, 160), f"yaw={yaw} pitch={pitch} roll={roll}"
     ours = by_texel(f"texeldewarp projection={projection} {aim} fov=80 input-fov=200", size=size)
@@ -235,9 +241,26 @@ def view(projection: str, yaw: int, pitch: int, roll: int) -> float:
     if projection == "equirect":
         options = options.replace(" ih_fov=200 iv_fov=150", "")
     theirs = by_ffmpeg(f"-vf v360={projection}:flat:{options.replace(' ', ':')}", size=size)
-    settled = (np.abs(np.gradient(ours[0])) < 8 * GAIN).all(axis=0)  # not at the seam or a pole
-    settled &= (np.abs(np.gradient(theirs[0])) < 8 * GAIN).all(axis=0) & (ours > GAIN).all(axis=0)
-    return distance(ours, np.where(settled, theirs / GAIN, -1), margin=2)
+    return distance_from_v360(ours, theirs)
+
+
+def panorama(projection: str, surface: str, fov: int) -> float:
+    """v360 takes a field for each axis, and has no cross-fade."""
+    size, aim = (240, 120), "yaw=25 pitch=-20 roll=10"
+    ours = by_texel(
+        f"texeldewarp projection={projection} input-fov=200 blend-width=0 {aim}"
+        f" output-projection={surface} output-fov={fov}",
+        size=size,
+    )
+    name, v_fov = {
+        "equirect": ("equirect", fov / 2),
+        "cylinder": ("cylindrical", 2 * np.degrees(np.arctan(np.radians(fov) / 4))),
+        "fisheye": ("fisheye", fov / 2),
+        "stereographic": ("sg", 4 * np.degrees(np.arctan(np.tan(np.radians(fov) / 4) / 2))),
+    }[surface]
+    source = f"dfisheye:{name}:ih_fov=200:iv_fov=300" if "dual" in projection else f"e:{name}"
+    options = f"{aim} h_fov={fov} v_fov={v_fov} w={size[0]} h={size[1]}".replace(" ", ":")
+    return distance_from_v360(ours, by_ffmpeg(f"-vf v360={source}:{options}", size=size))
 
 
 def cases() -> Iterator[tuple[str, Callable[[], float], float]]:
@@ -276,6 +299,9 @@ def cases() -> Iterator[tuple[str, Callable[[], float], float]]:
             yield f"v360, {projection} at {aim}", partial(view, projection, *aim), 0.6
     for aim in ((180, 10, 0), (20, 85, 0)):
         yield f"v360, equirect at {aim}", partial(view, "equirect", *aim), 0.6
+    for surface, fov in {"equirect": 360, "cylinder": 200, "fisheye": 220, "stereographic": 250}.items():
+        for projection in ("equirect", "dual-fisheye"):
+            yield f"v360, {projection} to {surface}", partial(panorama, projection, surface, fov), 0.6
 
 
 with tempfile.TemporaryDirectory() as scratch:

@@ -293,6 +293,29 @@ static void test_grid(const TxBackend *backend, const void *unused) {
   }
 }
 
+/* A cross-fade has a way of its own on the CPU, and so has what is wholly transparent. */
+static void test_shortcuts(const TxBackend *backend, const void *unused) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(2);
+  for (int i = 0; i < 2 * tx_test_n_formats; i++) {
+    TxFrameInfo frame = tx_test_frame_info(tx_test_formats[i / 2].name, 37, 9);
+    g_autoptr(Stage) stage = stage_new(frame, TX_BACKGROUND_WHITE, i % 2);
+    add_picture(stage, frame, (TxRect){0, 0, 37, 9}, 0)->placement.op = TX_OPERATOR_ADD;
+    add_picture(stage, tx_test_frame_info("BGRx", 20, 9), (TxRect){2, 0, 20, 9}, 0)
+        ->placement.alpha = 0.3;
+    Picture *clear = add_picture(stage, tx_test_frame_info("GBRA", 9, 9), (TxRect){24, 0, 9, 9}, 0);
+    plan(stage);
+    fill_pictures(backend, random, stage);
+    for (int y = 0; y < 9; y++)
+      memset(tx_plane_row(clear->frame->host[TX_ALPHA], y), 0, 9);
+    tx_guarded_plane_put(clear->frame->planes[TX_ALPHA]);
+    g_autoptr(TxGuardedFrame) out = tx_guarded_frame_new(backend, random, &frame);
+    g_free(draw(backend, stage, out, false));
+    stage->check.out = out->host;
+    g_assert_true(tx_check_mix(&stage->check, NULL));
+    assert_same_as_plain_c(stage, random, out);
+  }
+}
+
 static void test_only_overlaps_blend(void) {
   TxFrameInfo frame = tx_test_frame_info("NV12", 1920, 1080);
   g_autoptr(Stage) stage = stage_new(frame, TX_BACKGROUND_BLACK, false);
@@ -326,6 +349,7 @@ int main(int argc, char **argv) {
   tx_test_add_backends("/compose/random/tiled", test_random, &tiled);
   tx_test_add_backends("/compose/random/lenses", test_random, &lenses);
   tx_test_add_backends("/compose/grid", test_grid, NULL);
+  tx_test_add_backends("/compose/shortcuts", test_shortcuts, NULL);
   g_test_add_func("/compose/only-overlaps-blend", test_only_overlaps_blend);
   return g_test_run();
 }

@@ -128,7 +128,8 @@ void tx_mix_rig_assert(const TxMixRig *rig, TxMixCheck check, const int *inputs)
     GstVideoInfo video;
     g_assert_true(gst_video_info_from_caps(&video, caps));
     layers[i] = check.layers[i];
-    layers[i].params.in = tx_sampling_map_frame(&frames[i], video, input->latest, &unpacked[i], planes[i]);
+    layers[i].params.in =
+        tx_sampling_map_frame(&frames[i], video, input->latest, &unpacked[i], planes[i]);
     layers[i].in = planes[i];
   }
   check.layers = layers;

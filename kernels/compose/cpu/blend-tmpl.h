@@ -1,7 +1,7 @@
 /* math/blend.h row by row, in plain loops for the compiler to vectorize. */
 #pragma once
 
-#include "kernels/compose/cpu/tile.h"
+#include "kernels/compose/cpu/fade-tmpl.h"
 
 /* Arrays a power of two apart would crowd into the same sets of the cache. */
 #define ROW_PITCH (TX_BLEND_WIDTH + 16)
@@ -238,12 +238,6 @@ static void start_with_background(const Row *row, Colors *restrict colors) {
   fill(colors->alpha, tx_first_alpha(row->job), n);
 }
 
-/* Whether the lowest layer leaves nothing of the background, to the bit. */
-static bool replaces_background(const TxEntry *entry, const TxBlendLayer *layer) {
-  return !entry->is_partial && entry->n_lenses == 1 && layer->alpha == 1 &&
-         layer->opacity == TX_OPACITY_FULL;
-}
-
 static void blend_row(const Row *row, const TxPiece *tile, const TxOutput *sampled,
                       Colors *result) {
   const TxBlendJob *job = row->job;
@@ -252,7 +246,7 @@ static void blend_row(const Row *row, const TxPiece *tile, const TxOutput *sampl
   for (int e = 0; e < tile->count; e++) {
     const TxEntry *entry = &job->entries[tile->first + e];
     const TxBlendLayer *layer = &job->layers[entry->layer];
-    if (e == 0 && replaces_background(entry, layer)) {
+    if (e == 0 && replaces_background(job, entry)) {
       read_layer(entry, sampled, row, result);
     } else {
       if (e == 0)
@@ -264,6 +258,8 @@ static void blend_row(const Row *row, const TxPiece *tile, const TxOutput *sampl
 }
 
 static void blend_tile(const TxBlendJob *job, const TxPiece *tile, const TxOutput *sampled) {
+  if (try_fade(job, tile, sampled))
+    return;
   for (int p = 0; p < job->output.n_stores; p++) {
     const TxStore *store = &job->output.stores[p];
     Row row = {job,        p,

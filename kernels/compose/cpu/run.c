@@ -51,22 +51,56 @@ static size_t lay_out(TxOutput *output, const TxBlendJob *job, uint8_t *memory) 
   return size;
 }
 
+static gboolean sample_item(const Run *run, const TxSampleItem *item, TxRect rect, TxOutput *to,
+                            uint8_t *memory, GError **error) {
+  lay_out(to, run->job, memory);
+  TxSampleJob own = {*to, *item};
+  tx_item_cut(&own.item, rect);
+  return tx_sample_kernel.run_cpu(&own, (TxCpuTerms){1, run->stop}, error);
+}
+
+static bool is_clear(const TxOutput *matte, TxRect rect) {
+  uint8_t any = 0;
+  for (int p = 0; p < matte->n_stores; p++) {
+    size_t bytes = sizeof(uint16_t) * tx_div_up(rect.width, 1 << matte->stores[p].sub_x);
+    for (int y = 0; !any && y << matte->stores[p].sub_y < rect.height; y++) {
+      const uint8_t *row = tx_target_sample(&matte->targets[p], 0, y);
+      for (size_t i = 0; i < bytes; i++)
+        any |= row[i];
+    }
+  }
+  return !any;
+}
+
+/* Colours that a matte hides have no share, so whatever the scratch frame holds will do. */
+static gboolean sample_lens(const Run *run, const TxEntry *entry, int lens, TxRect rect,
+                            TxOutput *sampled, uint8_t *memory, GError **error) {
+  const TxBlendLayer *layer = &run->job->layers[entry->layer];
+  const TxSampleItem *items = &run->job->items[layer->first_item + lens * tx_items_per_lens(layer)];
+  sampled[0] = run->job->output;
+  if (layer->opacity == TX_OPACITY_IN_MATTE) {
+    sampled[1] = run->job->matte;
+    if (!sample_item(run, &items[1], rect, &sampled[1], memory + run->frame_bytes, error))
+      return FALSE;
+    if (tx_may_skip_clear(layer, entry) && is_clear(&sampled[1], rect)) {
+      lay_out(sampled, run->job, memory);
+      return TRUE;
+    }
+  }
+  return sample_item(run, items, rect, sampled, memory, error);
+}
+
 static gboolean run_tile(const Run *run, const TxPiece *tile, TxOutput *sampled, uint8_t *memory,
                          GError **error) {
   const TxBlendJob *job = run->job;
-  TxOutput *next = sampled;
+  size_t count = 0;
   for (int e = tile->first; e < tile->first + tile->count; e++) {
     const TxEntry *entry = &job->entries[e];
-    const TxBlendLayer *layer = &job->layers[entry->layer];
-    int per_lens = tx_items_per_lens(layer), first = entry->first_lens * per_lens;
-    for (int i = first; i < first + entry->n_lenses * per_lens; i++, memory += run->frame_bytes) {
-      TxSampleJob own = {i % per_lens ? job->matte : job->output,
-                         job->items[layer->first_item + i]};
-      lay_out(&own.output, job, memory);
-      tx_item_cut(&own.item, tile->rect);
-      if (!tx_sample_kernel.run_cpu(&own, (TxCpuTerms){1, run->stop}, error))
+    for (int lens = entry->first_lens; lens < entry->first_lens + entry->n_lenses; lens++) {
+      if (!sample_lens(run, entry, lens, tile->rect, sampled + count,
+                       memory + count * run->frame_bytes, error))
         return FALSE;
-      *next++ = own.output;
+      count += tx_items_per_lens(&job->layers[entry->layer]);
     }
   }
   run->blend(job, tile, sampled);

@@ -95,9 +95,10 @@ TX_DEVICE float slot_value(const TxSlots &slots, int slot) {
   return slot == 0 ? values[0] : slot == 1 ? values[1] : slot == 2 ? values[2] : values[3];
 }
 
-/* The second lens comes first, and the first is faded in over it. */
+/* The second lens comes first, and the first is faded in over it. Samples that turn out to be clear
+ * are no longer wanted. */
 TX_DEVICE void sample_layer(const TxBlendJob &job, TxEntry entry, const Column &column,
-                            unsigned wanted, Colors &colors) {
+                            unsigned &wanted, Colors &colors) {
   const TxBlendLayer &layer = job.layers[entry.layer];
   int per_lens = tx_items_per_lens(&layer), slot = job.stores[column.store].alpha_slot;
   int last = (entry.first_lens + entry.n_lenses) * per_lens - 1;
@@ -121,6 +122,10 @@ TX_DEVICE void sample_layer(const TxBlendJob &job, TxEntry entry, const Column &
         color.slots = slots;
     };
     sample_item(&job.items[layer.first_item + index], store, column, wanted, take);
+#pragma unroll 1
+    for (int i = 0; i < N_OWN && is_matte && tx_may_skip_clear(&layer, &entry); i++)
+      if (wanted >> i & 1 && colors[i][threadIdx.x].alpha == 0)
+        wanted &= ~(1u << i);
   }
 }
 

@@ -84,6 +84,11 @@ TX_INLINE int tx_items_per_lens(const TxBlendLayer *layer) {
   return layer->opacity == TX_OPACITY_IN_MATTE ? 2 : 1;
 }
 
+/* Whether the entry's colour is of no account where its opacity is 0. */
+TX_INLINE bool tx_may_skip_clear(const TxBlendLayer *layer, const TxEntry *entry) {
+  return layer->op != TX_OPERATOR_SOURCE && entry->n_lenses == 1;
+}
+
 /* Where sample i of a tile lies in the output, on an axis along which that begins at `first`. */
 TX_INLINE float tx_sample_place(TxBlendAxis axis, int first, int i) {
   return (float)(first + (i << axis.sub)) + axis.first;

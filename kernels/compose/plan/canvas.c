@@ -13,8 +13,7 @@ uint64_t tx_new_serial(void) {
 /* The squares of the chequerboard have the codes 80 and 160 of 8 bits, in any range. */
 static void plan_background(TxBlendStore *to, const TxStore *store, const TxFrameInfo *frame,
                             TxBackground background) {
-  TxConversion conversion =
-      tx_plan_conversion(frame, frame, background == TX_BACKGROUND_WHITE ? 0xffffffff : 0xff000000);
+  TxConversion conversion = tx_plan_conversion(frame, frame, tx_background_argb(background));
   for (int k = 0; k < store->n_slots; k++) {
     int component = store->component[k];
     bool is_shaded = background == TX_BACKGROUND_CHECKER &&
@@ -56,6 +55,7 @@ gboolean tx_canvas_prepare(TxCanvas *canvas, const TxFrameInfo *frame, TxBackgro
       .frame = *frame,
       .all = {0, 0, frame->width + (output.paired ? frame->width % 2 : 0), frame->height},
       .has_alpha = has_alpha,
+      .background = background,
       .job = {.output = output,
               .background_alpha = has_alpha && background == TX_BACKGROUND_TRANSPARENT ? 0 : 1,
               .averages = averages},

@@ -13,10 +13,16 @@ typedef enum TxBackground {
   TX_BACKGROUND_TRANSPARENT,
 } TxBackground;
 
+/* The colour of any but the chequerboard, as if it were opaque. */
+static inline uint32_t tx_background_argb(TxBackground background) {
+  return background == TX_BACKGROUND_WHITE ? 0xffffffff : 0xff000000;
+}
+
 typedef struct TxCanvas {
   TxFrameInfo frame;
   TxRect all; /* in packed 4:2:2, with the spare pixel of an odd width */
   bool has_alpha;
+  TxBackground background;
   TxFrameInfo matte_frame; /* for an item that makes `job.matte` */
   TxBlendJob job;          /* without tiles, and not bound */
   uint64_t serial;         /* another for each that is prepared */

@@ -142,7 +142,7 @@ static void lose_edges(TxSampleParams *params, TxMatrix *matrix) {
 
 static gboolean add_item(TxLayer *layer, const TxOutput *output, const TxSampleParams *params,
                          GError **error) {
-  TxSampleItem *item = &layer->items[layer->n_items++];
+  TxSampleItem *item = &layer->items[layer->n_all_items++];
   if (!tx_item_prepare(item, output, params, error))
     return FALSE;
   if (layer->n_lenses > 1) /* a circle may touch the edge of its half */
@@ -162,6 +162,30 @@ static gboolean add_lens(TxLayer *layer, const TxCanvas *canvas, TxSampleParams 
   return add_item(layer, &canvas->job.matte, &params, error);
 }
 
+/* Whether the background adds nothing to the layer's own codes. */
+static bool stands_out(const TxBlendLayer *blend, const TxCanvas *canvas) {
+  bool is_clear = canvas->job.background_alpha == 0;
+  if (blend->op == TX_OPERATOR_AVERAGE && !is_clear)
+    return blend->opacity == TX_OPACITY_FULL;
+  return blend->alpha == 1 &&
+         (blend->opacity == TX_OPACITY_FULL || blend->op == TX_OPERATOR_SOURCE || is_clear);
+}
+
+/* The sampler can also lay a picture over one colour by itself. */
+static gboolean plan_lone_item(TxLayer *layer, const TxCanvas *canvas, TxSampleParams params,
+                               int lens, GError **error) {
+  const TxBlendLayer *blend = &layer->blend;
+  layer->lone_items[lens] =
+      stands_out(blend, canvas) ? lens * tx_items_per_lens(blend) : TX_NO_ITEM;
+  if (layer->lone_items[lens] != TX_NO_ITEM || blend->alpha < 1 ||
+      blend->op == TX_OPERATOR_AVERAGE || canvas->background == TX_BACKGROUND_CHECKER)
+    return TRUE;
+  params.alpha_mode = TX_ALPHA_FLATTEN;
+  params.border_argb = tx_background_argb(canvas->background);
+  layer->lone_items[lens] = layer->n_all_items;
+  return add_item(layer, &canvas->job.output, &params, error);
+}
+
 static gboolean plan_items(TxLayer *layer, const TxCanvas *canvas, TxSampleParams params,
                            bool is_placed, GError **error) {
   TxRect reach = layer->reach, picture = tx_plan_picture(&params);
@@ -175,15 +199,19 @@ static gboolean plan_items(TxLayer *layer, const TxCanvas *canvas, TxSampleParam
   params.y = reach.y;
   params.out.width = reach.width;
   params.out.height = reach.height;
-  if (layer->n_lenses == 1)
-    return add_lens(layer, canvas, params, error);
+  TxSampleParams lenses[TX_MAX_LENSES] = {params, params};
   for (int lens = 0; lens < layer->n_lenses; lens++) {
-    TxSampleParams half = params;
-    half.warp_input = picture;
-    tx_lens_single_out(&half.warp, &half.warp_input, lens);
-    if (!add_lens(layer, canvas, half, error))
+    if (layer->n_lenses > 1) {
+      lenses[lens].warp_input = picture;
+      tx_lens_single_out(&lenses[lens].warp, &lenses[lens].warp_input, lens);
+    }
+    if (!add_lens(layer, canvas, lenses[lens], error))
       return FALSE;
   }
+  layer->n_items = layer->n_all_items;
+  for (int lens = 0; lens < layer->n_lenses; lens++)
+    if (!plan_lone_item(layer, canvas, lenses[lens], lens, error))
+      return FALSE;
   return TRUE;
 }
 
@@ -213,14 +241,7 @@ static void plan_weight(TxLayer *layer, const TxCanvas *canvas, const TxSamplePa
     blend->opacity = find_opacity(canvas, params, blend->op);
   }
   bool is_opaque = blend->opacity == TX_OPACITY_FULL && blend->alpha == 1;
-  if (blend->op == TX_OPERATOR_AVERAGE) {
-    layer->hides = false;
-    layer->stands_out =
-        is_opaque || (blend->opacity == TX_OPACITY_FULL && canvas->job.background_alpha == 1);
-  } else {
-    layer->hides = is_opaque || blend->op == TX_OPERATOR_SOURCE;
-    layer->stands_out = layer->hides && blend->alpha == 1;
-  }
+  layer->hides = blend->op == TX_OPERATOR_SOURCE || (is_opaque && blend->op != TX_OPERATOR_AVERAGE);
 }
 
 /* False if it shows nowhere. */
@@ -248,7 +269,7 @@ gboolean tx_layer_prepare(TxLayer *layer, const TxCanvas *canvas, const TxSample
     return TRUE;
   }
   layer->serial = tx_new_serial();
-  layer->n_items = 0;
+  layer->n_all_items = 0;
   layer->n_lenses = params->warp.kind == TX_WARP_DUAL_FISHEYE ? TX_MAX_LENSES : 1;
   plan_weight(layer, canvas, params, placement);
   TxSightKey key = make_key(layer, params, warp, &box, placement ? placement->feather : -1);
@@ -263,7 +284,7 @@ gboolean tx_layer_prepare(TxLayer *layer, const TxCanvas *canvas, const TxSample
 
 void tx_layer_bind_others(TxLayer *layer, const TxPlane planes[TX_MAX_PLANES]) {
   const TxSampleItem *first = layer->items;
-  for (TxSampleItem *item = layer->items + 1; item < layer->items + layer->n_items; item++) {
+  for (TxSampleItem *item = layer->items + 1; item < layer->items + layer->n_all_items; item++) {
     tx_item_bind(item, planes);
     tx_item_bind_table(item, first->table);
     item->staging.stages.segments = first->staging.stages.segments;

@@ -6,6 +6,8 @@
 #include "kernels/sample/params.h"
 #include "kernels/warp/model.h"
 
+#define TX_NO_ITEM (-1)
+
 typedef struct TxPlacement {
   TxFrameBox box;
   bool extends;   /* the picture is not cut off at the box */
@@ -30,10 +32,12 @@ typedef struct TxLayer {
   bool is_upright; /* then its coverage changes only between the edges of `reach` and `core` */
   TxRect core;
   TxBlendLayer blend;
-  bool hides;      /* what is under it, where it covers all */
-  bool stands_out; /* there, with nothing else in view, the output has its item's very codes */
-  int n_lenses, n_items;
-  TxSampleItem items[2 * TX_MAX_LENSES]; /* for all of `reach`, in the order of TxBlendLayer */
+  bool hides;            /* what is under it, where it covers all */
+  int n_lenses, n_items; /* the second counts those for blending, in the order of TxBlendLayer */
+  /* For all of `reach`. Where a lens covers all and nothing else shows, the output is just what
+   * its `lone_items` gives, unless that is TX_NO_ITEM. */
+  TxSampleItem items[3 * TX_MAX_LENSES];
+  int lone_items[TX_MAX_LENSES], n_all_items;
   uint64_t serial;
 
   TxSightKey key; /* holds a reference to the model */

@@ -170,8 +170,8 @@ static void file_piece(const Cutter *cutter, const TxPiece *piece) {
   for (int i = 0; i < piece->count; i++) {
     const TxEntry *entry = &entries_of(scene, piece)[i];
     TxLayerUse *use = &g_array_index(scene->uses, TxLayerUse, entry->layer);
-    is_plain &=
-        !entry->is_partial && entry->n_lenses == 1 && cutter->layers[entry->layer]->stands_out;
+    is_plain &= !entry->is_partial && entry->n_lenses == 1 &&
+                cutter->layers[entry->layer]->lone_items[entry->first_lens] != TX_NO_ITEM;
     use->shows = true;
     use->blends |= !is_plain;
   }

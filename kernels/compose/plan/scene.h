@@ -8,7 +8,7 @@
 
 /* Others may read the fields. The pieces and the tiles cover the canvas once. */
 typedef struct TxScene {
-  GArray *plain;   /* TxPiece: each has one entry, whose item gives the output as it is */
+  GArray *plain;   /* TxPiece: each has one entry, whose lone item gives the output as it is */
   GArray *tiles;   /* TxPiece: all the rest, for a TxBlendJob */
   GArray *entries; /* TxEntry */
   GArray *uses;    /* TxLayerUse, for each layer */

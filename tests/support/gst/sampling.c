@@ -71,7 +71,8 @@ GstBuffer *tx_sampling_pass(TxSampling *sampling, GstBuffer *in) {
   return tx_test_harness_convert(sampling->harness, gst_buffer_ref(in));
 }
 
-TxFrameInfo tx_sampling_map_frame(GstVideoFrame *frame, GstVideoInfo video, GstBuffer *buffer, TxUnpacked *unpacked, TxPlane *planes) {
+TxFrameInfo tx_sampling_map_frame(GstVideoFrame *frame, GstVideoInfo video, GstBuffer *buffer,
+                                  TxUnpacked *unpacked, TxPlane *planes) {
   g_assert_true(gst_video_frame_map(frame, &video, buffer, GST_MAP_READ));
   for (guint p = 0; p < GST_VIDEO_FRAME_N_PLANES(frame); p++)
     planes[p] = (TxPlane){.data = frame->data[p], .pitch = frame->info.stride[p]};
@@ -94,8 +95,10 @@ void tx_sampling_assert_mapped(TxSampling *sampling, GstBuffer *in, GstBuffer *o
   GstVideoFrame in_frame, out_frame;
   TxPlane in_planes[TX_MAX_PLANES], out_planes[TX_MAX_PLANES];
   g_auto(TxUnpacked) in_unpacked = {0}, out_unpacked = {0};
-  expected.in = tx_sampling_map_frame(&in_frame, video_on(sampling->harness->srcpad), in, &in_unpacked, in_planes);
-  expected.out = tx_sampling_map_frame(&out_frame, video_on(sampling->harness->sinkpad), out, &out_unpacked, out_planes);
+  expected.in = tx_sampling_map_frame(&in_frame, video_on(sampling->harness->srcpad), in,
+                                      &in_unpacked, in_planes);
+  expected.out = tx_sampling_map_frame(&out_frame, video_on(sampling->harness->sinkpad), out,
+                                       &out_unpacked, out_planes);
   TxSampleCheck check = {&expected,
                          in_planes,
                          out_planes,
