@@ -106,7 +106,7 @@ static double dot(const double a[3], const double b[3]) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/* tx_panorama_ray() backwards, for a ray of length 1. */
+/* tx_camera_ray() backwards, for a ray of length 1. */
 static TxPoint panorama_point(const TxWarp *warp, const double ray[3]) {
   const TxPanorama *view = &warp->camera.panorama;
   const double *r = view->right, *d = view->down;

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "common/plane.h"
-#include "kernels/geometry/point.h"
+#include "kernels/geometry/angles.h"
 
 /* Only the kernels that define TX_PANORAMA_KERNELS are given the warps of tx_warp_is_panoramic(),
  * so no other carries code for them. */
@@ -105,16 +105,21 @@ TX_INLINE bool tx_distort_pinhole(const TxCamera *camera, const double ray[3], T
   return ray[2] > 0 && r2 <= camera->field_limit;
 }
 
-TX_INLINE bool tx_distort_fisheye(const TxCamera *camera, const double ray[3], TxPoint *point) {
+/* For a ray that is `r` and `angle` off the axis. */
+TX_INLINE bool tx_fisheye_point(const TxCamera *camera, const double ray[3], double r, double angle,
+                                TxPoint *point) {
   const double *k = camera->distortion;
-  double r = sqrt(ray[0] * ray[0] + ray[1] * ray[1]);
-  double angle = atan2(r, ray[2]);
   double a2 = angle * angle;
   double radius = angle * (1 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3]))));
   double scale = r > 0 ? radius / r : 0;
   point->x = ray[0] * scale;
   point->y = ray[1] * scale;
   return angle <= camera->field_limit;
+}
+
+TX_INLINE bool tx_distort_fisheye(const TxCamera *camera, const double ray[3], TxPoint *point) {
+  double r = sqrt(ray[0] * ray[0] + ray[1] * ray[1]);
+  return tx_fisheye_point(camera, ray, r, atan2(r, ray[2]), point);
 }
 
 TX_INLINE bool tx_warp_is_camera(const TxWarp *warp) {
@@ -125,41 +130,35 @@ TX_INLINE bool tx_warp_is_panoramic(const TxWarp *warp) {
   return warp->surface != TX_SURFACE_FLAT || warp->kind == TX_WARP_DUAL_FISHEYE;
 }
 
-/* By their series, about the nearest quarter turn. Unlike a library's, these are the same on every
- * back end, and need no slow way for large angles. */
-TX_INLINE void tx_sine_and_cosine(double half_turns, double *sine, double *cosine) {
-  double within_turn = half_turns - 2 * floor(half_turns / 2);
-  int quarters = within_turn >= 0 ? (int)(2 * within_turn + 0.5) : 0;
-  double angle = (within_turn - 0.5 * quarters) * M_PI, square = angle * angle, s = 1, c = 1;
-  TX_UNROLL
-  for (int n = 14; n > 0; n -= 2) {
-    s = 1 - s * square * (1.0 / (n * (n + 1)));
-    c = 1 - c * square * (1.0 / (n * (n - 1)));
-  }
-  s *= angle;
-  *sine = (quarters & 1 ? c : s) * (quarters & 2 ? -1 : 1);
-  *cosine = (quarters & 1 ? s : c) * ((quarters + 1) & 2 ? -1 : 1);
-}
+/* In the next two the first argument is the warp's own, so that a loop can have it as a constant. */
 
-/* False past the far pole of a fisheye surface. */
-TX_INLINE bool tx_panorama_ray(const TxWarp *warp, TxPoint point, double ray[3]) {
-  const TxPanorama *view = &warp->camera.panorama;
+/* The camera's ray, of any length, through a point of the corrected picture. False past the far pole
+ * of a fisheye surface, though the ray is set. */
+TX_INLINE bool tx_camera_ray(TxSurface surface, const TxCamera *camera, TxPoint point, double ray[3]) {
+  if (surface == TX_SURFACE_FLAT) {
+    const double *m = camera->view_to_ray;
+    ray[0] = m[0] * point.x + m[1] * point.y + m[2];
+    ray[1] = m[3] * point.x + m[4] * point.y + m[5];
+    ray[2] = m[6] * point.x + m[7] * point.y + m[8];
+    return true;
+  }
+  const TxPanorama *view = &camera->panorama;
   double x = (point.x - view->centre_x) * view->per_x, y = (point.y - view->centre_y) * view->per_y;
   double z = 0.5 * (1 - x * x - y * y), radius = 0;
-  if (warp->surface == TX_SURFACE_FISHEYE) {
-    double sine;
+  if (surface == TX_SURFACE_FISHEYE) {
     radius = sqrt(x * x + y * y);
-    tx_sine_and_cosine(radius, &sine, &z);
-    double scale = radius > 0 ? sine / radius : 0;
+    TxPoint off_axis = tx_on_unit_circle(radius);
+    double scale = radius > 0 ? off_axis.y / radius : 0;
     x *= scale;
     y *= scale;
-  } else if (warp->surface != TX_SURFACE_STEREOGRAPHIC) {
-    double level = 1;
-    if (warp->surface == TX_SURFACE_EQUIRECT)
-      tx_sine_and_cosine(y, &y, &level);
-    tx_sine_and_cosine(x, &x, &z);
-    x *= level;
-    z *= level;
+    z = off_axis.x;
+  } else if (surface != TX_SURFACE_STEREOGRAPHIC) {
+    TxPoint longitude = tx_on_unit_circle(x), latitude = {1, y};
+    if (surface == TX_SURFACE_EQUIRECT)
+      latitude = tx_on_unit_circle(y);
+    x = longitude.y * latitude.x;
+    y = latitude.y;
+    z = longitude.x * latitude.x;
   }
   const double *r = view->right, *d = view->down;
   ray[0] = r[0] * x + d[0] * y + (r[1] * d[2] - r[2] * d[1]) * z;
@@ -168,16 +167,22 @@ TX_INLINE bool tx_panorama_ray(const TxWarp *warp, TxPoint point, double ray[3])
   return radius <= 1;
 }
 
-/* The camera's ray, of any length, through a point of the corrected picture. False where the border
- * shows, though the ray is set. */
-TX_INLINE bool tx_camera_ray(const TxWarp *warp, TxPoint point, double ray[3]) {
-  if (TX_MAKES_PANORAMAS && warp->surface != TX_SURFACE_FLAT)
-    return tx_panorama_ray(warp, point, ray);
-  const double *m = warp->camera.view_to_ray;
-  ray[0] = m[0] * point.x + m[1] * point.y + m[2];
-  ray[1] = m[3] * point.x + m[4] * point.y + m[5];
-  ray[2] = m[6] * point.x + m[7] * point.y + m[8];
-  return true;
+/* From a ray to its distorted point, for a panoramic warp. False where the border shows. */
+TX_INLINE bool tx_panorama_distort(TxWarpKind kind, const TxCamera *camera, const double ray[3],
+                                   TxPoint *point) {
+  if (kind == TX_WARP_PINHOLE)
+    return tx_distort_pinhole(camera, ray, point);
+  if (kind == TX_WARP_EQUIRECT) {
+    point->x = tx_angle_of(ray[2], ray[0]);
+    point->y = tx_angle_of(sqrt(ray[0] * ray[0] + ray[2] * ray[2]), ray[1]);
+    return true;
+  }
+  bool is_dual = kind == TX_WARP_DUAL_FISHEYE;
+  double r = sqrt(ray[0] * ray[0] + ray[1] * ray[1]);
+  bool visible = tx_fisheye_point(camera, ray, r, tx_angle_of(is_dual ? fabs(ray[2]) : ray[2], r), point);
+  if (is_dual)
+    point->x = (point->x + camera->distortion[TX_LENS_OFFSET]) * (ray[2] < 0 ? -1 : 1);
+  return visible;
 }
 
 /* Takes a point of the corrected picture to the picture through a camera. False where the border
@@ -185,17 +190,13 @@ TX_INLINE bool tx_camera_ray(const TxWarp *warp, TxPoint point, double ray[3]) {
 TX_INLINE bool tx_camera_project(const TxWarp *warp, TxPoint *point) {
   const TxCamera *camera = &warp->camera;
   double ray[3];
-  if (!tx_camera_ray(warp, *point, ray))
-    return false;
-  bool is_dual = TX_MAKES_PANORAMAS && warp->kind == TX_WARP_DUAL_FISHEYE, visible = true;
-  if (warp->kind == TX_WARP_PINHOLE) {
+  bool visible = tx_camera_ray(TX_MAKES_PANORAMAS ? warp->surface : TX_SURFACE_FLAT, camera, *point, ray);
+  if (TX_MAKES_PANORAMAS && tx_warp_is_panoramic(warp)) {
+    visible &= tx_panorama_distort(warp->kind, camera, ray, point);
+  } else if (warp->kind == TX_WARP_PINHOLE) {
     visible = tx_distort_pinhole(camera, ray, point);
-  } else if (warp->kind == TX_WARP_FISHEYE || is_dual) {
-    bool is_back = is_dual && ray[2] < 0;
-    ray[2] = is_back ? -ray[2] : ray[2];
+  } else if (warp->kind == TX_WARP_FISHEYE) {
     visible = tx_distort_fisheye(camera, ray, point);
-    if (is_dual)
-      point->x = (point->x + camera->distortion[TX_LENS_OFFSET]) * (is_back ? -1 : 1);
   } else {
     point->x = atan2(ray[0], ray[2]);
     point->y = atan2(ray[1], sqrt(ray[0] * ray[0] + ray[2] * ray[2]));

@@ -5,3 +5,8 @@ foreach name : ['pixels', 'streams']
     executable(name, name + '.c', link_with: mixer_rig_lib, dependencies: element_support_dep),
     suite: 'elements', protocol: 'tap', timeout: 300)
 endforeach
+
+if get_option('b_sanitize') == 'none' and find_program('gst-launch-1.0', required: false).found()
+  test('mixer-stitching', find_program('stitching.py'), env: users_env, suite: 'elements',
+    protocol: 'tap', timeout: 300)
+endif

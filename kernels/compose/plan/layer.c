@@ -45,7 +45,7 @@ static bool is_seen(const void *data, TxPoint at) {
   at = (TxPoint){at.x + key->window.x, at.y + key->window.y};
   double ray[3];
   if (key->warp.kind == TX_WARP_EQUIRECT || key->warp.kind == TX_WARP_DUAL_FISHEYE)
-    return tx_camera_ray(&key->warp, at, ray);
+    return tx_camera_ray(key->warp.surface, &key->warp.camera, at, ray);
   return tx_resolved_warp_point(sight->warp, &at) &&
          tx_box_holds((TxBox){0, 0, key->picture.width, key->picture.height}, at, 0);
 }
@@ -79,7 +79,7 @@ static double front_share(const void *data, TxPoint at) {
   at = (TxPoint){fold(at.x, key->window.width, key->address_x) + key->window.x,
                  fold(at.y, key->window.height, key->address_y) + key->window.y};
   double ray[3];
-  tx_camera_ray(&key->warp, at, ray);
+  tx_camera_ray(key->warp.surface, &key->warp.camera, at, ray);
   double past_seam = atan2(ray[2], sqrt(ray[0] * ray[0] + ray[1] * ray[1]));
   return 0.5 + past_seam / fmax(key->blend_width, SHARPEST_SEAM);
 }

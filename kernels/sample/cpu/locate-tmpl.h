@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/sample/cpu/table-tmpl.h"
+#include "kernels/sample/math/panorama-row.h"
 #include "kernels/sample/math/sample.h"
 
 #define HALF_SAMPLE (TX_SUBSAMPLES / 2)
@@ -104,6 +105,12 @@ TX_INLINE bool locate_span(const TxCpuTile *tile, const Cell *cell, int y, int d
     float y_in_cell = (float)(y % TX_CELL) + 0.5f * (float)dy;
     follow_patch(&cell->u[1 + dx], cell->patch.centre.u, y_in_cell, &mapped->u);
     follow_patch(&cell->v[1 + dx], cell->patch.centre.v, y_in_cell, &mapped->v);
+  } else if (tx_warp_is_panoramic(&item->warp)) {
+    TxPosition exact[TX_SPAN];
+    tx_panorama_positions(item, part, cell->x, y, cell->count, exact);
+    for (int i = 0; i < TX_SPAN; i++)
+      if (!set_position(mapped, i, i < cell->count ? exact[i] : tx_nowhere()))
+        return false;
   } else {
     for (int i = 0; i < TX_SPAN; i++)
       if (!set_position(mapped, i,

@@ -31,11 +31,17 @@ typedef struct TxPatchColumn {
   TxQuartic u, v;
 } TxPatchColumn;
 
-/* Where the matrix takes sample (x, y) of a part. */
+/* Where sample (x, y) of a part lies among the item's pixels. */
+TX_INLINE TxPoint tx_sample_point(const TxPart *part, double x, double y) {
+  TxPoint point = {x * (1 << part->x.sub) + 0.25 * part->x.origin,
+                   y * (1 << part->y.sub) + 0.25 * part->y.origin};
+  return point;
+}
+
+/* Where the matrix takes it. */
 TX_INLINE bool tx_matrix_point(const TxSampleItem *item, const TxPart *part, double x, double y,
                                TxPoint *point) {
-  point->x = x * (1 << part->x.sub) + 0.25 * part->x.origin;
-  point->y = y * (1 << part->y.sub) + 0.25 * part->y.origin;
+  *point = tx_sample_point(part, x, y);
   return tx_project(item->matrix, point);
 }
 
