@@ -130,11 +130,13 @@ TX_INLINE bool tx_warp_is_panoramic(const TxWarp *warp) {
   return warp->surface != TX_SURFACE_FLAT || warp->kind == TX_WARP_DUAL_FISHEYE;
 }
 
-/* In the next two the first argument is the warp's own, so that a loop can have it as a constant. */
+/* In the next two the first argument is the warp's own, so that a loop can have it as a constant.
+ */
 
-/* The camera's ray, of any length, through a point of the corrected picture. False past the far pole
- * of a fisheye surface, though the ray is set. */
-TX_INLINE bool tx_camera_ray(TxSurface surface, const TxCamera *camera, TxPoint point, double ray[3]) {
+/* The camera's ray, of any length, through a point of the corrected picture. False past the far
+ * pole of a fisheye surface, though the ray is set. */
+TX_INLINE bool tx_camera_ray(TxSurface surface, const TxCamera *camera, TxPoint point,
+                             double ray[3]) {
   if (surface == TX_SURFACE_FLAT) {
     const double *m = camera->view_to_ray;
     ray[0] = m[0] * point.x + m[1] * point.y + m[2];
@@ -179,7 +181,8 @@ TX_INLINE bool tx_panorama_distort(TxWarpKind kind, const TxCamera *camera, cons
   }
   bool is_dual = kind == TX_WARP_DUAL_FISHEYE;
   double r = sqrt(ray[0] * ray[0] + ray[1] * ray[1]);
-  bool visible = tx_fisheye_point(camera, ray, r, tx_angle_of(is_dual ? fabs(ray[2]) : ray[2], r), point);
+  bool visible =
+      tx_fisheye_point(camera, ray, r, tx_angle_of(is_dual ? fabs(ray[2]) : ray[2], r), point);
   if (is_dual)
     point->x = (point->x + camera->distortion[TX_LENS_OFFSET]) * (ray[2] < 0 ? -1 : 1);
   return visible;
@@ -190,7 +193,8 @@ TX_INLINE bool tx_panorama_distort(TxWarpKind kind, const TxCamera *camera, cons
 TX_INLINE bool tx_camera_project(const TxWarp *warp, TxPoint *point) {
   const TxCamera *camera = &warp->camera;
   double ray[3];
-  bool visible = tx_camera_ray(TX_MAKES_PANORAMAS ? warp->surface : TX_SURFACE_FLAT, camera, *point, ray);
+  bool visible =
+      tx_camera_ray(TX_MAKES_PANORAMAS ? warp->surface : TX_SURFACE_FLAT, camera, *point, ray);
   if (TX_MAKES_PANORAMAS && tx_warp_is_panoramic(warp)) {
     visible &= tx_panorama_distort(warp->kind, camera, ray, point);
   } else if (warp->kind == TX_WARP_PINHOLE) {

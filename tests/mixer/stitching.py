@@ -12,7 +12,7 @@ from pathlib import Path
 import tap
 
 IMAGES = Path(__file__).resolve().parents[2] / "docs" / "images"
-BLOCK = 30  # pixels
+BLOCK = 60  # pixels; each block holds both colours of a chequer
 
 
 def green(name: str) -> bytes:

@@ -1,5 +1,5 @@
-/* tx_exact_position() for a row of a cell under a panoramic warp, in loops that a CPU's compiler can
- * vectorize. So wide a view bends too much for a patch in many of its cells. */
+/* tx_exact_position() for a row of a cell under a panoramic warp, in loops that a CPU's compiler
+ * can vectorize. So wide a view bends too much for a patch in many of its cells. */
 #pragma once
 
 #include "kernels/sample/math/patch.h"
@@ -24,7 +24,8 @@ TX_INLINE void tx_row_to_points(TxWarpKind kind, const TxCamera *restrict camera
                                 TxPanoramaRow *restrict row, int n) {
   for (int i = 0; i < n; i++) {
     TxPoint point;
-    bool visible = tx_panorama_distort(kind, camera, (double[3]){row->x[i], row->y[i], row->z[i]}, &point);
+    bool visible =
+        tx_panorama_distort(kind, camera, (double[3]){row->x[i], row->y[i], row->z[i]}, &point);
     row->x[i] = visible & !isnan(row->x[i]) ? point.x : NAN;
     row->y[i] = point.y;
   }
@@ -51,8 +52,8 @@ TX_INLINE TxPosition tx_row_position(const TxPanoramaRow *row, int i) {
 }
 
 /* For the n samples from (x, y) on. */
-TX_LARGE void tx_panorama_positions(const TxSampleItem *item, const TxPart *part, int x, int y, int n,
-                                    TxPosition *positions) {
+TX_LARGE void tx_panorama_positions(const TxSampleItem *item, const TxPart *part, int x, int y,
+                                    int n, TxPosition *positions) {
   const TxCamera *camera = &item->warp.camera;
   TxPanoramaRow row;
   for (int i = 0; i < n; i++) {
