@@ -15,7 +15,7 @@ TX_INLINE TxPoint tx_on_unit_circle(double half_turns) {
     factorial /= n * (n - 1);
     s = fma(s, square, 1 / factorial);
   }
-  c = fma(c, square, 1);
+  c = fma(c, square, 1.0);
   s *= angle;
   double sign = quadrant < 2 ? 1 : -1, odd = quadrant + (sign - 1);
   TxPoint point = {sign * (odd > 0 ? -s : c), sign * (odd > 0 ? c : s)};

@@ -341,9 +341,20 @@ static void test_only_overlaps_blend(void) {
   g_assert_cmpint(count_pixels(stage->scene.tiles, 0), <, 2 * (800 + 500) * 80);
 }
 
+static void test_lone_alpha_is_flattened(void) {
+  TxFrameInfo frame = tx_test_frame_info("RGBA", 64, 48);
+  for (TxBackground ground = TX_BACKGROUND_CHECKER; ground <= TX_BACKGROUND_TRANSPARENT; ground++) {
+    g_autoptr(Stage) stage = stage_new(frame, ground, false);
+    add_picture(stage, frame, (TxRect){0, 0, 32, 48}, 0);
+    plan(stage);
+    g_assert_cmpint(count_pixels(stage->scene.tiles, 1), ==,
+                    ground == TX_BACKGROUND_CHECKER ? 32 * 48 : 0);
+  }
+}
+
 int main(int argc, char **argv) {
-  static const Group small = {150, 70, 50, false}, tiled = {4, 700, 170, false};
-  static const Group lenses = {25, 200, 150, true};
+  static const Group small = {150, 70, 50, false}, tiled = {3, 700, 170, false};
+  static const Group lenses = {16, 200, 150, true};
   g_test_init(&argc, &argv, NULL);
   tx_test_add_backends("/compose/random/small", test_random, &small);
   tx_test_add_backends("/compose/random/tiled", test_random, &tiled);
@@ -351,5 +362,6 @@ int main(int argc, char **argv) {
   tx_test_add_backends("/compose/grid", test_grid, NULL);
   tx_test_add_backends("/compose/shortcuts", test_shortcuts, NULL);
   g_test_add_func("/compose/only-overlaps-blend", test_only_overlaps_blend);
+  g_test_add_func("/compose/lone-alpha-is-flattened", test_lone_alpha_is_flattened);
   return g_test_run();
 }

@@ -238,6 +238,24 @@ static void test_panoramas(const void *unused) {
   }
 }
 
+/* A tensor's item is one, so it has the hard seam that texeldewarp makes of two. */
+static void test_dual_fisheye_tensor(const void *unused) {
+#define TO_TENSOR                                                                                  \
+  "videotestsrc pattern=colors num-buffers=1 ! video/x-raw,format=RGB,width=120,height=60 ! "
+#define TENSOR "texeltensor resize=stretch antialias=false dtype=uint8 layout=nhwc "
+  g_autoptr(GPtrArray) actual = tx_test_pipeline_collect(tx_test_pipeline_new(
+      TO_TENSOR TENSOR "sink_0::projection=dual-fisheye sink_0::input-fov=200 sink_0::yaw=80 "
+                       "width=48 height=24 ! appsink name=sink"));
+  g_autoptr(GPtrArray) expected = tx_test_pipeline_collect(tx_test_pipeline_new(
+      TO_TENSOR "texeldewarp projection=dual-fisheye input-fov=200 yaw=80 blend-width=0 ! "
+                "video/x-raw,width=48,height=24,pixel-aspect-ratio=1/1 ! appsink name=sink"));
+  uint8_t ours[48 * 24 * 3], theirs[sizeof ours];
+  gst_buffer_extract(gst_sample_get_buffer(actual->pdata[0]), 0, ours, sizeof ours);
+  gst_buffer_extract(gst_sample_get_buffer(expected->pdata[0]), 0, theirs, sizeof ours);
+  for (size_t i = 0; i < sizeof ours; i++)
+    g_assert_cmpint(abs(ours[i] - theirs[i]), <=, 1);
+}
+
 /* The front lens is the right half, and the back one is split at the panorama's sides. */
 static void test_regions_in_a_panorama(const void *unused) {
   g_autoptr(TxSampling) sampling =
@@ -386,6 +404,7 @@ int main(int argc, char **argv) {
   add("dual-fisheye/cylinder", test_dual_fisheye, GINT_TO_POINTER(TX_SURFACE_CYLINDER));
   add("dual-fisheye/fisheye", test_dual_fisheye, GINT_TO_POINTER(TX_SURFACE_FISHEYE));
   add("dual-fisheye/stereographic", test_dual_fisheye, GINT_TO_POINTER(TX_SURFACE_STEREOGRAPHIC));
+  add("dual-fisheye/tensor", test_dual_fisheye_tensor, NULL);
   add("panoramas", test_panoramas, NULL);
   add("regions-in-a-panorama", test_regions_in_a_panorama, NULL);
   add("feather-of-the-field", test_feather_of_the_field, NULL);

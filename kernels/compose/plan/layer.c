@@ -171,14 +171,21 @@ static bool stands_out(const TxBlendLayer *blend, const TxCanvas *canvas) {
          (blend->opacity == TX_OPACITY_FULL || blend->op == TX_OPERATOR_SOURCE || is_clear);
 }
 
-/* The sampler can also lay a picture over one colour by itself. */
+/* Whether the picture's colours never need clamping, which blending would do first. */
+static bool stays_in_range(const TxSampleParams *params) {
+  return params->in.format.model == TX_MODEL_RGB && params->in.color.full_range && !params->color &&
+         params->filter <= TX_FILTER_LINEAR;
+}
+
+/* The sampler can also lay such a picture over one colour by itself. */
 static gboolean plan_lone_item(TxLayer *layer, const TxCanvas *canvas, TxSampleParams params,
                                int lens, GError **error) {
   const TxBlendLayer *blend = &layer->blend;
   layer->lone_items[lens] =
       stands_out(blend, canvas) ? lens * tx_items_per_lens(blend) : TX_NO_ITEM;
   if (layer->lone_items[lens] != TX_NO_ITEM || blend->alpha < 1 ||
-      blend->op == TX_OPERATOR_AVERAGE || canvas->background == TX_BACKGROUND_CHECKER)
+      blend->op == TX_OPERATOR_AVERAGE || canvas->background == TX_BACKGROUND_CHECKER ||
+      !stays_in_range(&params))
     return TRUE;
   params.alpha_mode = TX_ALPHA_FLATTEN;
   params.border_argb = tx_background_argb(canvas->background);
