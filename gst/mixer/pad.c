@@ -58,7 +58,7 @@ GstBuffer *gst_texel_mixer_pad_buffer(GstTexelMixerPad *pad) {
     return NULL;
   gboolean is_gap =
       GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0;
-  return is_gap ? NULL : buffer;
+  return is_gap ? NULL : gst_buffer_ref(buffer);
 }
 
 GstTexelSeat gst_texel_mixer_pad_seat(const GstTexelMixerPad *pad, const GPtrArray *pads) {
@@ -70,11 +70,11 @@ GstTexelSeat gst_texel_mixer_pad_seat(const GstTexelMixerPad *pad, const GPtrArr
   return seat;
 }
 
-gboolean gst_texel_mixer_pad_prepare(GstTexelMixerPad *pad, GstTexelDeviceHolder *holder,
-                                     const GstTexelSeating *seating, const GPtrArray *pads,
-                                     const TxCanvas *canvas, GError **error) {
+gboolean gst_texel_mixer_pad_prepare(GstTexelMixerPad *pad, GstBuffer *buffer,
+                                     GstTexelDeviceHolder *holder, const GstTexelSeating *seating,
+                                     const GPtrArray *pads, const TxCanvas *canvas,
+                                     GError **error) {
   GstTexelLiveView *live = &pad->source.live;
-  GstBuffer *buffer = gst_texel_mixer_pad_buffer(pad);
   if (!gst_texel_input_accept(&pad->source.input, holder, buffer, error))
     return FALSE;
   gst_texel_live_view_latch(live, buffer);

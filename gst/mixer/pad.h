@@ -33,23 +33,23 @@ GPtrArray *gst_texel_mixer_pads(GstElement *element);
  * failure. They take effect with the first buffer that follows them. */
 GstCaps *gst_texel_mixer_pad_expect_caps(GstTexelMixerPad *pad, GstCaps *caps, GError **error);
 
-/* Makes the source follow the caps of the current buffer. It has none if `has_caps` says so. */
+/* Makes the source follow the caps of the current buffer. */
 gboolean gst_texel_mixer_pad_catch_up(GstTexelMixerPad *pad, GError **error);
 
 static inline gboolean gst_texel_mixer_pad_has_caps(const GstTexelMixerPad *pad) {
   return pad->source.input.type.caps != NULL;
 }
 
-/* The buffer to draw now, which is not a reference; NULL for none. */
+/* A reference to the buffer to draw now, or NULL. A flush may take the pad's own at any time. */
 GstBuffer *gst_texel_mixer_pad_buffer(GstTexelMixerPad *pad);
 
 /* Its seat among `pads`, by the settings that its live view has taken last. It must have caps. */
 GstTexelSeat gst_texel_mixer_pad_seat(const GstTexelMixerPad *pad, const GPtrArray *pads);
 
 /* Accepts that buffer, and brings the layer up to date. Reads no pixels. */
-gboolean gst_texel_mixer_pad_prepare(GstTexelMixerPad *pad, GstTexelDeviceHolder *holder,
-                                     const GstTexelSeating *seating, const GPtrArray *pads,
-                                     const TxCanvas *canvas, GError **error);
+gboolean gst_texel_mixer_pad_prepare(GstTexelMixerPad *pad, GstBuffer *buffer,
+                                     GstTexelDeviceHolder *holder, const GstTexelSeating *seating,
+                                     const GPtrArray *pads, const TxCanvas *canvas, GError **error);
 
 /* Notes whether the layer shows, for the next function. */
 void gst_texel_mixer_pad_set_shown(GstTexelMixerPad *pad, gboolean shown);

@@ -41,7 +41,7 @@ static gboolean follow_leader(GstTexelPainter *painter, const GPtrArray *pads, G
         (!leader || pad->number < leader->number))
       leader = pad;
   }
-  GstBuffer *buffer = leader ? gst_texel_mixer_pad_buffer(leader) : NULL;
+  g_autoptr(GstBuffer) buffer = leader ? gst_texel_mixer_pad_buffer(leader) : NULL;
   if (buffer && gst_texel_input_lead(&leader->source.input, painter->holder, buffer))
     gst_texel_output_drop_pool(&painter->output);
   if (painter->output.pool)
@@ -86,9 +86,9 @@ static gboolean blame(GstTexelMixerPad *pad, GError **error) {
   return FALSE;
 }
 
-/* The pads that have a buffer, and their layers. */
+/* The pads that have a buffer, with those buffers and their layers. */
 typedef struct Cast {
-  GPtrArray *pads, *layers;
+  GPtrArray *pads, *buffers, *layers;
 } Cast;
 
 static gboolean plan_scene(GstTexelPainter *painter, const GPtrArray *pads,
@@ -101,22 +101,24 @@ static gboolean plan_scene(GstTexelPainter *painter, const GPtrArray *pads,
                              format->sub_x, format->sub_y};
   for (guint i = 0; i < pads->len; i++) {
     GstTexelMixerPad *pad = pads->pdata[i];
-    if (!gst_texel_mixer_pad_buffer(pad)) {
+    g_autoptr(GstBuffer) buffer = gst_texel_mixer_pad_buffer(pad);
+    if (!buffer) {
       gst_texel_mixer_pad_set_shown(pad, FALSE);
       continue;
     }
     if (!follow_output(painter, pad, error) ||
-        !gst_texel_mixer_pad_prepare(pad, painter->holder, &seating, pads, &painter->canvas, error))
+        !gst_texel_mixer_pad_prepare(pad, buffer, painter->holder, &seating, pads, &painter->canvas,
+                                     error))
       return blame(pad, error);
     g_ptr_array_add(cast->pads, pad);
+    g_ptr_array_add(cast->buffers, g_steal_pointer(&buffer));
     g_ptr_array_add(cast->layers, &pad->layer);
   }
   return tx_scene_plan(&painter->scene, &painter->canvas, (TxLayer **)cast->layers->pdata,
                        (int)cast->layers->len, error);
 }
 
-static void carry_regions(GstTexelMixerPad *pad, GstBuffer *out) {
-  GstBuffer *in = gst_texel_mixer_pad_buffer(pad);
+static void carry_regions(GstTexelMixerPad *pad, GstBuffer *in, GstBuffer *out) {
   void *state = NULL;
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta_filtered(
                            in, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE));)
@@ -124,12 +126,11 @@ static void carry_regions(GstTexelMixerPad *pad, GstBuffer *out) {
 }
 
 /* Counts the frame once it is open. */
-static gboolean open_pad(GstTexelPainter *painter, GstTexelMixerPad *pad, TxStream *stream,
-                         GstTexelFrame *frames, int *n_frames, GError **error) {
+static gboolean open_pad(GstTexelPainter *painter, GstTexelMixerPad *pad, GstBuffer *buffer,
+                         TxStream *stream, GstTexelFrame *frames, int *n_frames, GError **error) {
   GstTexelInput *input = &pad->source.input;
   GstTexelFrame *frame = &frames[*n_frames];
-  if (!gst_texel_input_read(input, painter->holder, stream, gst_texel_mixer_pad_buffer(pad), frame,
-                            error))
+  if (!gst_texel_input_read(input, painter->holder, stream, buffer, frame, error))
     return FALSE;
   ++*n_frames;
   return gst_texel_input_bind_layer(input, frame, &pad->source.live.view, &pad->layer, error);
@@ -137,14 +138,15 @@ static gboolean open_pad(GstTexelPainter *painter, GstTexelMixerPad *pad, TxStre
 
 static gboolean launch(GstTexelPainter *painter, const Cast *cast, GstBuffer *out, GError **error) {
   GstTexelDeviceHolder *holder = painter->holder;
-  GstBuffer *any = cast->pads->len > 0 ? gst_texel_mixer_pad_buffer(cast->pads->pdata[0]) : out;
+  GstBuffer *any = cast->pads->len > 0 ? cast->buffers->pdata[0] : out;
   TxStream *stream = gst_texel_frame_choose_stream(holder, any, out, error);
   g_autofree GstTexelFrame *frames = g_new(GstTexelFrame, cast->pads->len + 1);
   int n_frames = 0;
   gboolean ok = stream != NULL;
   for (guint i = 0; ok && i < cast->pads->len; i++)
     if (tx_scene_shows(&painter->scene, (int)i))
-      ok = open_pad(painter, cast->pads->pdata[i], stream, frames, &n_frames, error) ||
+      ok = open_pad(painter, cast->pads->pdata[i], cast->buffers->pdata[i], stream, frames,
+                    &n_frames, error) ||
            blame(cast->pads->pdata[i], error);
   GstTexelFrame *target = &frames[n_frames];
   ok = ok && gst_texel_output_write(&painter->output, holder, stream, out, target, error);
@@ -160,14 +162,15 @@ gboolean gst_texel_painter_draw(GstTexelPainter *painter, const GPtrArray *pads,
                                 GError **error) {
   g_autoptr(GPtrArray) drawn = g_ptr_array_new();
   g_autoptr(GPtrArray) layers = g_ptr_array_new();
-  Cast cast = {drawn, layers};
+  g_autoptr(GPtrArray) buffers = g_ptr_array_new_with_free_func((GDestroyNotify)gst_buffer_unref);
+  Cast cast = {drawn, buffers, layers};
   if (!plan_scene(painter, pads, settings, &cast, error))
     return FALSE;
   for (guint i = 0; i < drawn->len; i++) {
     gboolean shows = tx_scene_shows(&painter->scene, (int)i);
     gst_texel_mixer_pad_set_shown(drawn->pdata[i], shows);
     if (shows)
-      carry_regions(drawn->pdata[i], out);
+      carry_regions(drawn->pdata[i], buffers->pdata[i], out);
   }
   return launch(painter, &cast, out, error) &&
          gst_texel_output_finish(&painter->output, painter->holder, out, error);

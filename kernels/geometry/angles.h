@@ -1,5 +1,5 @@
 /* Trigonometry by series, to 1e-10. Unlike a library's it has no branches, so that a CPU's vectors
- * can run it, and gives the same bits on every back end. */
+ * can run it. */
 #pragma once
 
 #include "kernels/geometry/point.h"

@@ -106,7 +106,7 @@ TX_INLINE bool tx_distort_pinhole(const TxCamera *camera, const double ray[3], T
 }
 
 /* For a ray that is `r` and `angle` off the axis. */
-TX_INLINE bool tx_fisheye_point(const TxCamera *camera, const double ray[3], double r, double angle,
+TX_INLINE void tx_fisheye_point(const TxCamera *camera, const double ray[3], double r, double angle,
                                 TxPoint *point) {
   const double *k = camera->distortion;
   double a2 = angle * angle;
@@ -114,12 +114,13 @@ TX_INLINE bool tx_fisheye_point(const TxCamera *camera, const double ray[3], dou
   double scale = r > 0 ? radius / r : 0;
   point->x = ray[0] * scale;
   point->y = ray[1] * scale;
-  return angle <= camera->field_limit;
 }
 
 TX_INLINE bool tx_distort_fisheye(const TxCamera *camera, const double ray[3], TxPoint *point) {
   double r = sqrt(ray[0] * ray[0] + ray[1] * ray[1]);
-  return tx_fisheye_point(camera, ray, r, atan2(r, ray[2]), point);
+  double angle = atan2(r, ray[2]);
+  tx_fisheye_point(camera, ray, r, angle, point);
+  return angle <= camera->field_limit;
 }
 
 TX_INLINE bool tx_warp_is_camera(const TxWarp *warp) {
@@ -181,11 +182,11 @@ TX_INLINE bool tx_panorama_distort(TxWarpKind kind, const TxCamera *camera, cons
   }
   bool is_dual = kind == TX_WARP_DUAL_FISHEYE;
   double r = sqrt(ray[0] * ray[0] + ray[1] * ray[1]);
-  bool visible =
-      tx_fisheye_point(camera, ray, r, tx_angle_of(is_dual ? fabs(ray[2]) : ray[2], r), point);
+  double angle = tx_angle_of(is_dual ? fabs(ray[2]) : ray[2], r);
+  tx_fisheye_point(camera, ray, r, angle, point);
   if (is_dual)
     point->x = (point->x + camera->distortion[TX_LENS_OFFSET]) * (ray[2] < 0 ? -1 : 1);
-  return visible;
+  return angle <= camera->field_limit;
 }
 
 /* Takes a point of the corrected picture to the picture through a camera. False where the border

@@ -242,7 +242,7 @@ static void test_panoramas(const void *unused) {
 static void test_dual_fisheye_tensor(const void *unused) {
 #define TO_TENSOR                                                                                  \
   "videotestsrc pattern=colors num-buffers=1 ! video/x-raw,format=RGB,width=120,height=60 ! "
-#define TENSOR "texeltensor resize=stretch antialias=false dtype=uint8 layout=nhwc "
+#define TENSOR "texeltensor resize=stretch match=opencv dtype=uint8 layout=nhwc "
   g_autoptr(GPtrArray) actual = tx_test_pipeline_collect(tx_test_pipeline_new(
       TO_TENSOR TENSOR "sink_0::projection=dual-fisheye sink_0::input-fov=200 sink_0::yaw=80 "
                        "width=48 height=24 ! appsink name=sink"));

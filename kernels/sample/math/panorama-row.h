@@ -1,5 +1,6 @@
 /* tx_exact_position() for a row of a cell under a panoramic warp, in loops that a CPU's compiler
- * can vectorize. So wide a view bends too much for a patch in many of its cells. */
+ * can vectorize. So wide a view bends too much for a patch in many of its cells. Most of their rows
+ * are still smooth enough to be interpolated from closer nodes, within a patch's tolerance. */
 #pragma once
 
 #include "kernels/sample/math/patch.h"
@@ -51,39 +52,105 @@ TX_INLINE TxPosition tx_row_position(const TxPanoramaRow *row, int i) {
   return isnan(row->x[i]) ? tx_nowhere() : tx_point_position((TxPoint){row->x[i], row->y[i]});
 }
 
+/* From the corrected picture to the picture. */
+TX_LARGE void tx_row_through_camera(const TxWarp *warp, TxPanoramaRow *row, int n) {
+  const TxCamera *camera = &warp->camera;
+  if (warp->surface == TX_SURFACE_EQUIRECT)
+    tx_row_to_rays(TX_SURFACE_EQUIRECT, camera, row, n);
+  else if (warp->surface == TX_SURFACE_CYLINDER)
+    tx_row_to_rays(TX_SURFACE_CYLINDER, camera, row, n);
+  else if (warp->surface == TX_SURFACE_FISHEYE)
+    tx_row_to_rays(TX_SURFACE_FISHEYE, camera, row, n);
+  else if (warp->surface == TX_SURFACE_STEREOGRAPHIC)
+    tx_row_to_rays(TX_SURFACE_STEREOGRAPHIC, camera, row, n);
+  else
+    tx_row_to_rays(TX_SURFACE_FLAT, camera, row, n);
+  if (warp->kind == TX_WARP_EQUIRECT)
+    tx_row_to_points(TX_WARP_EQUIRECT, camera, row, n);
+  else if (warp->kind == TX_WARP_FISHEYE)
+    tx_row_to_points(TX_WARP_FISHEYE, camera, row, n);
+  else
+    tx_row_to_points(warp->kind, camera, row, n);
+  tx_row_project(camera->to_pixels, row, n);
+}
+
+/* Where the matrix takes n samples of a row, `step` apart from (x, y) on. */
+TX_INLINE void tx_row_begin(const TxSampleItem *item, const TxPart *part, int x, int y, int step,
+                            TxPanoramaRow *row, int n) {
+  for (int i = 0; i < n; i++) {
+    TxPoint point = tx_sample_point(part, x + i * step, y);
+    row->x[i] = point.x;
+    row->y[i] = point.y;
+  }
+  tx_row_project(item->matrix, row, n);
+}
+
+/* A sample is interpolated from the TX_ROW_TAPS nodes around it. */
+#define TX_ROW_STEP 8
+#define TX_ROW_TAPS 8
+#define TX_ROW_NODES (TX_CELL / TX_ROW_STEP + TX_ROW_TAPS)
+#define TX_ROW_FIRST_NODE (1 - TX_ROW_TAPS / 2)
+
+/* Lagrange's weight of node k, j samples past node 0. */
+#define TX_FACTOR(k, j, m) ((k) == (m) ? 1 : ((j) / 8.0 - (m)) / ((k) - (m) + ((k) == (m))))
+#define TX_WEIGHT(k, j)                                                                            \
+  (TX_FACTOR(k, j, -3) * TX_FACTOR(k, j, -2) * TX_FACTOR(k, j, -1) * TX_FACTOR(k, j, 0) *          \
+   TX_FACTOR(k, j, 1) * TX_FACTOR(k, j, 2) * TX_FACTOR(k, j, 3) * TX_FACTOR(k, j, 4))
+#define TX_WEIGHTS(k)                                                                              \
+  {                                                                                                \
+    TX_WEIGHT(k, 0), TX_WEIGHT(k, 1), TX_WEIGHT(k, 2), TX_WEIGHT(k, 3), TX_WEIGHT(k, 4),           \
+        TX_WEIGHT(k, 5), TX_WEIGHT(k, 6), TX_WEIGHT(k, 7)                                          \
+  }
+
+/* False if that may be off. The error is about a thousandth of the nodes' eighth difference. */
+TX_INLINE bool tx_row_interpolate(const double *restrict nodes, double *restrict values) {
+  static const double weights[TX_ROW_TAPS][TX_ROW_STEP] = {
+      TX_WEIGHTS(-3), TX_WEIGHTS(-2), TX_WEIGHTS(-1), TX_WEIGHTS(0),
+      TX_WEIGHTS(1),  TX_WEIGHTS(2),  TX_WEIGHTS(3),  TX_WEIGHTS(4)};
+  for (const double *f = nodes; f < nodes + TX_CELL / TX_ROW_STEP; f++, values += TX_ROW_STEP) {
+    double difference =
+        f[0] + f[8] - 8 * (f[1] + f[7]) + 28 * (f[2] + f[6]) - 56 * (f[3] + f[5]) + 70 * f[4];
+    if (!(fabs(difference) <= 500 * TX_PATCH_TOLERANCE))
+      return false;
+    for (int j = 0; j < TX_ROW_STEP; j++) {
+      double sum = 0;
+      for (int k = 0; k < TX_ROW_TAPS; k++)
+        sum += weights[k][j] * f[k];
+      values[j] = sum;
+    }
+  }
+  return true;
+}
+
+TX_INLINE bool tx_row_from_nodes(const TxSampleItem *item, const TxPart *part, int x, int y, int n,
+                                 TxPanoramaRow *row) {
+  if (!tx_is_within_corrected(item, part, x, y) ||
+      !tx_is_within_corrected(item, part, x + n - 1, y))
+    return false;
+  TxPanoramaRow nodes;
+  tx_row_begin(item, part, x + TX_ROW_FIRST_NODE * TX_ROW_STEP, y, TX_ROW_STEP, &nodes,
+               TX_ROW_NODES);
+  for (int i = 0; i < TX_ROW_NODES; i++) {
+    nodes.x[i] += item->corrected_x;
+    nodes.y[i] += item->corrected_y;
+  }
+  tx_row_through_camera(&item->warp, &nodes, TX_ROW_NODES);
+  return tx_row_interpolate(nodes.x, row->x) && tx_row_interpolate(nodes.y, row->y);
+}
+
 /* For the n samples from (x, y) on. */
 TX_LARGE void tx_panorama_positions(const TxSampleItem *item, const TxPart *part, int x, int y,
                                     int n, TxPosition *positions) {
-  const TxCamera *camera = &item->warp.camera;
   TxPanoramaRow row;
-  for (int i = 0; i < n; i++) {
-    TxPoint point = tx_sample_point(part, x + i, y);
-    row.x[i] = point.x;
-    row.y[i] = point.y;
+  if (!tx_row_from_nodes(item, part, x, y, n, &row)) {
+    tx_row_begin(item, part, x, y, 1, &row, n);
+    for (int i = 0; i < n; i++) {
+      TxPosition corrected = tx_enter_corrected(item, part, tx_row_position(&row, i));
+      row.x[i] = tx_is_somewhere(corrected) ? tx_pixels(corrected.u) : NAN;
+      row.y[i] = tx_pixels(corrected.v);
+    }
+    tx_row_through_camera(&item->warp, &row, n);
   }
-  tx_row_project(item->matrix, &row, n);
-  for (int i = 0; i < n; i++) {
-    TxPosition corrected = tx_enter_corrected(item, part, tx_row_position(&row, i));
-    row.x[i] = tx_is_somewhere(corrected) ? tx_pixels(corrected.u) : NAN;
-    row.y[i] = tx_pixels(corrected.v);
-  }
-  if (item->warp.surface == TX_SURFACE_EQUIRECT)
-    tx_row_to_rays(TX_SURFACE_EQUIRECT, camera, &row, n);
-  else if (item->warp.surface == TX_SURFACE_CYLINDER)
-    tx_row_to_rays(TX_SURFACE_CYLINDER, camera, &row, n);
-  else if (item->warp.surface == TX_SURFACE_FISHEYE)
-    tx_row_to_rays(TX_SURFACE_FISHEYE, camera, &row, n);
-  else if (item->warp.surface == TX_SURFACE_STEREOGRAPHIC)
-    tx_row_to_rays(TX_SURFACE_STEREOGRAPHIC, camera, &row, n);
-  else
-    tx_row_to_rays(TX_SURFACE_FLAT, camera, &row, n);
-  if (item->warp.kind == TX_WARP_EQUIRECT)
-    tx_row_to_points(TX_WARP_EQUIRECT, camera, &row, n);
-  else if (item->warp.kind == TX_WARP_FISHEYE)
-    tx_row_to_points(TX_WARP_FISHEYE, camera, &row, n);
-  else
-    tx_row_to_points(item->warp.kind, camera, &row, n);
-  tx_row_project(camera->to_pixels, &row, n);
   for (int i = 0; i < n; i++)
     positions[i] = tx_row_position(&row, i);
 }

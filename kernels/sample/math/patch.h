@@ -174,6 +174,13 @@ TX_INLINE bool tx_patch_offset(const TxSampleItem *item, TxPosition centre, TxPo
   return fabs(du) <= TX_PATCH_MAX_OFFSET && fabs(dv) <= TX_PATCH_MAX_OFFSET;
 }
 
+TX_INLINE bool tx_is_within_corrected(const TxSampleItem *item, const TxPart *part, int x, int y) {
+  TxPoint point;
+  return tx_matrix_point(item, part, x, y, &point) &&
+         tx_is_within(tx_fixed(point.x), item->corrected.width, part->slack) &&
+         tx_is_within(tx_fixed(point.y), item->corrected.height, part->slack);
+}
+
 /* Whether a probe's offset agrees with the nodes. The first four points vouch instead for a corner
  * of the cell's samples: these must not meet the edge of a camera's corrected picture. */
 TX_INLINE bool tx_patch_check(const TxSampleItem *item, const TxPart *part, int cell_x, int cell_y,
@@ -190,10 +197,7 @@ TX_INLINE bool tx_patch_check(const TxSampleItem *item, const TxPart *part, int 
 
   int x = point & 1 ? tx_min(cell_x + TX_CELL, part->width) - 1 : cell_x;
   int y = point & 2 ? tx_min(cell_y + TX_CELL, part->height) - 1 : cell_y;
-  TxPoint corner;
-  return tx_matrix_point(item, part, x, y, &corner) &&
-         tx_is_within(tx_fixed(corner.x), item->corrected.width, part->slack) &&
-         tx_is_within(tx_fixed(corner.y), item->corrected.height, part->slack);
+  return tx_is_within_corrected(item, part, x, y);
 }
 
 /* All of that on one thread, for the cell whose corner is sample (x, y). */
