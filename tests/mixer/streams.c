@@ -117,6 +117,10 @@ static void test_stalled_live_inputs(const void *properties) {
   tx_mix_rig_add(rig, RGB, "xpos=20");
   for (int i = 0; i < 2; i++)
     tx_mix_rig_set(rig->inputs[i].source, "is-live=true min-latency=0");
+  /* GstAggregator would run ahead if it saw the clock before the base time. */
+  g_autoptr(GstClock) clock = gst_system_clock_obtain();
+  gst_element_set_start_time(rig->pipeline, GST_CLOCK_TIME_NONE);
+  gst_element_set_base_time(rig->pipeline, gst_clock_get_time(clock));
   GstBuffer *only = tx_mix_rig_noise(rig, 1);
   GST_BUFFER_DURATION(only) = GST_CLOCK_TIME_NONE; /* so that it cannot come too late */
   tx_mix_rig_push(rig, 1, only);
@@ -294,7 +298,9 @@ int main(int argc, char **argv) {
   add("controls", TX_TEST_ON_ALL, test_controls, NULL);
   add("gaps-and-ends", TX_TEST_ON_ALL, test_gaps_and_ends, NULL);
   add("stalled/waited-for", TX_TEST_ON_ALL, test_stalled_live_inputs, "");
-  add("stalled/ignored", TX_TEST_ON_CPU, test_stalled_live_inputs, "ignore-inactive-pads=true");
+  /* It would end the stream if no pad at all had a frame in time. */
+  add("stalled/ignored", TX_TEST_ON_CPU, test_stalled_live_inputs,
+      "ignore-inactive-pads=true latency=1500000000");
   add("hidden-is-not-read", TX_TEST_ON_GPUS, test_hidden_is_not_read, NULL);
   add("regions-follow", TX_TEST_ON_ALL, test_regions_follow, NULL);
   add("navigation", TX_TEST_ON_CPU, test_navigation, NULL);
