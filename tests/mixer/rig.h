@@ -32,7 +32,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TxMixRig, tx_mix_rig_free)
 
 /* Properties are written as in a launch line, without quotes. Adding returns the input's number. */
 int tx_mix_rig_add(TxMixRig *rig, const char *caps, const char *properties);
-void tx_mix_rig_remove(TxMixRig *rig, int input);
+void tx_mix_rig_remove(TxMixRig *rig, int index);
 void tx_mix_rig_set(void *object, const char *properties);
 void tx_mix_rig_set_caps(TxMixRig *rig, int input, const char *caps);
 

@@ -142,7 +142,8 @@ static gboolean check_component(const TxMixCheck *check, int c, GError **error) 
   grid.width = tx_div_up(check->frame.width, grid.span_x);
   grid.height = tx_div_up(check->frame.height, grid.span_y);
   double ground = !has_alpha(&check->frame) || check->background != TX_BACKGROUND_TRANSPARENT;
-  g_autofree Sample *samples = g_new0(Sample, (size_t)grid.width * grid.height);
+  g_autoptr(GArray) array = g_array_new(FALSE, TRUE, sizeof(Sample));
+  Sample *samples = &g_array_index(g_array_set_size(array, grid.width * grid.height), Sample, 0);
   for (int i = 0; i < grid.width * grid.height && !check->averages; i++) {
     double code =
         background_code(check, &grid, i % grid.width * grid.span_x, i / grid.width * grid.span_y);
