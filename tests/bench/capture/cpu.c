@@ -65,7 +65,8 @@ static void measure_peers(const TxCaptureRun *run, const uint8_t *in, TxBenchRow
     measure_bayer2rgb(run, in, result);
   if (row->ffmpeg_format) {
     g_autoptr(TxTempFile) file = tx_temp_file_new(in, (gssize)(3 * run->pixel_bytes));
-    TxFfmpegRun bwdif = {file, row->ffmpeg_format, "1920x1080", 3, "bwdif=send_field:tff", FFMPEG_FRAMES, 2};
+    TxFfmpegRun bwdif = {
+        file, row->ffmpeg_format, "1920x1080", 3, "bwdif=send_field:tff", FFMPEG_FRAMES, 2};
     tx_ffmpeg_measure(&bwdif, "ffmpeg bwdif", result);
   }
   g_autofree uint8_t *block = memset(g_malloc(run->moved_bytes), 1, run->moved_bytes);

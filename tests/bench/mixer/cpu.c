@@ -4,8 +4,8 @@
 #include <time.h>
 
 #include "common/cpu.h"
-#include "tests/bench/ffmpeg.h"
 #include "tests/bench/mixer/lines.h"
+#include "tests/bench/peers/ffmpeg.h"
 #include "tests/bench/repeat-source.h"
 #include "tests/bench/sample-case.h"
 #include "tests/support/files.h"
@@ -121,15 +121,14 @@ static void measure_panorama(size_t index, const char *frame) {
   int width = panoramas[index].width, height = panoramas[index].height;
   g_autofree char *filter =
       g_strdup_printf("v360=%s:interp=line:w=%d:h=%d", panoramas[index].v360, width, height);
+  TxFfmpegRun v360 = {frame, "yuv420p", "3840x1920", 1, filter, N_FRAMES, 1};
   double ours[N_ROUNDS], theirs[N_ROUNDS];
   for (int i = 0; i < N_ROUNDS; i++) {
     ours[i] = time_line(g_strdup_printf("repeatsrc ! " PANORAMA_CAPS
                                         " ! texeldewarp backend=cpu n-threads=1 %s"
                                         " ! video/x-raw,width=%d,height=%d",
                                         panoramas[index].properties, width, height));
-    theirs[i] = tx_bench_options.quick
-                    ? 0
-                    : tx_bench_time_ffmpeg(&(TxFfmpegRun){frame, "yuv420p", "3840x1920", filter});
+    theirs[i] = tx_bench_options.quick ? 0 : tx_ffmpeg_time(&v360);
   }
   TxBenchRow result = {.name = panoramas[index].name,
                        .ours = tx_bench_median(ours, N_ROUNDS),

@@ -16,10 +16,10 @@ static double children_time(void) {
 /* In microseconds; 0 on failure. */
 static double time_ffmpeg(const TxFfmpegRun *run, int n_loops) {
   g_autofree char *graph = g_strdup_printf("loop=%d:%d,%s", n_loops, run->n_stored, run->filters);
-  const char *command[] = {"ffmpeg", "-nostdin",  "-v",       "error",    "-filter_threads",
-                           "1",      "-f",        "rawvideo", "-pix_fmt", run->pixel_format,
-                           "-s",     run->size, "-i",       run->path,  "-vf",
-                           graph,    "-f",        "null",     "-",        NULL};
+  const char *command[] = {"ffmpeg", "-nostdin", "-v",       "error",    "-filter_threads",
+                           "1",      "-f",       "rawvideo", "-pix_fmt", run->pixel_format,
+                           "-s",     run->size,  "-i",       run->path,  "-vf",
+                           graph,    "-f",       "null",     "-",        NULL};
   int status;
   double start = children_time();
   gboolean ran = g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,

@@ -5,7 +5,7 @@
 
 typedef struct TxFfmpegRun {
   const char *path, *pixel_format, *size; /* of a raw file */
-  int n_stored;                    /* its frames */
+  int n_stored;                           /* its frames */
   const char *filters;
   int n_timed;      /* frames that go in */
   int outputs_each; /* and how many come out for one */
