@@ -132,13 +132,6 @@ static gboolean use(GstTexelInput *input, GstTexelTable *table, GstTexelFrame *f
   return *address || !bytes;
 }
 
-const uint8_t *gst_texel_input_use_table(GstTexelInput *input, GstTexelFrame *frame, GBytes *table,
-                                         GError **error) {
-  const uint8_t *address;
-  use(input, &input->table, frame, table, &address, error);
-  return address;
-}
-
 gboolean gst_texel_input_bind_item(GstTexelInput *input, GstTexelFrame *frame,
                                    const GstTexelView *view, TxSampleItem *item, GError **error) {
   const TxColorPlan *color = view->color;

@@ -2,7 +2,7 @@
  * frames, spare buffers to upload them through, and its tables on the device. Inputs of different
  * caps on one holder thus never take each other's place.
  *
- * For each buffer: accept, read, perhaps bind_item or use_table, launch, gst_texel_frames_end().
+ * For each buffer: accept, read, perhaps bind_item, launch, gst_texel_frames_end().
  * The functions are for the thread that works with the holder, which must be open. */
 #pragma once
 
@@ -64,15 +64,9 @@ GstBuffer *gst_texel_input_upload(GstTexelInput *input, GstTexelDeviceHolder *ho
 gboolean gst_texel_input_unpack(GstTexelInput *input, GstTexelFrame *frame, gboolean nearest,
                                 GError **error);
 
-/* The address at which kernels can read `table` (a map, say) until `frame`, which was read from
- * this input, ends. NULL on failure. One table for a frame. The latest table stays on the
- * device, so there is an upload only for another GBytes or another device. On a GPU the address is
- * a multiple of 128; on the CPU it is the GBytes' own. */
-const uint8_t *gst_texel_input_use_table(GstTexelInput *input, GstTexelFrame *frame, GBytes *table,
-                                         GError **error);
-
-/* Points `item`, which was prepared from `view`, at `frame`, which it unpacks, and at the tables of
- * the view's warp and colours. The terms are those of gst_texel_input_use_table(). */
+/* Points `item`, which was prepared from `view`, at `frame`, which was read from this input and is
+ * unpacked, and at the tables of the view's warp and colours. Those are valid until the frame ends.
+ * One view for a frame. The latest tables stay on the device, so only new ones are uploaded. */
 gboolean gst_texel_input_bind_item(GstTexelInput *input, GstTexelFrame *frame,
                                    const GstTexelView *view, TxSampleItem *item, GError **error);
 

@@ -1,7 +1,7 @@
 /* texelmixer: any number of streams into one picture, each through its own view.
  *
- *   gst-launch-1.0 texelmixer name=m layout=grid ! autovideosink  videotestsrc ! m.  videotestsrc !
- * m.
+ *   gst-launch-1.0 texelmixer name=m layout=grid ! autovideosink \
+ *     videotestsrc ! m.  videotestsrc pattern=ball ! m.
  */
 #include "gst/base/aggregator.h"
 #include "gst/base/child-pads.h"
@@ -288,7 +288,9 @@ static void gst_texel_mixer_class_init(GstTexelMixerClass *klass) {
       element_class, "Texel mixer", "Filter/Editor/Video/Compositor",
       "Scales, turns, undistorts, blends and stitches streams into one picture",
       "The texel authors");
-  gst_texel_aggregator_add_pads(element_class, GST_TYPE_TEXEL_MIXER_PAD, gst_texel_source_caps());
+  GstCaps *src_caps = gst_texel_source_caps();
+  gst_caps_set_simple(src_caps, "interlace-mode", G_TYPE_STRING, "progressive", NULL);
+  gst_texel_aggregator_add_pads(element_class, GST_TYPE_TEXEL_MIXER_PAD, src_caps);
   element_class->request_new_pad = request_new_pad;
   element_class->release_pad = release_pad;
   element_class->change_state = change_state;

@@ -92,8 +92,7 @@ GstCaps *gst_texel_mixer_choose_caps(GstPad *src, const GstCaps *offer, const GP
   gboolean has_cuda_input = FALSE, use_cuda = FALSE;
   for (guint i = 0; i < all->len; i++) {
     GstTexelMixerPad *pad = all->pdata[i];
-    if (!gst_texel_mixer_pad_has_caps(pad) ||
-        gst_aggregator_pad_is_inactive(GST_AGGREGATOR_PAD(pad)))
+    if (!gst_texel_mixer_pad_is_active(pad))
       continue;
     g_ptr_array_add(pads, pad);
     has_cuda_input |= gst_texel_caps_is_cuda(pad->source.input.type.caps);

@@ -51,14 +51,32 @@ GstCaps *gst_texel_mixer_pad_expect_caps(GstTexelMixerPad *pad, GstCaps *caps, G
 
 /* Frames */
 
+/* Before GStreamer 1.22.7, asking a pad that has just been released aborts. */
+gboolean gst_texel_mixer_pad_is_active(GstTexelMixerPad *pad) {
+  g_autoptr(GstElement) mixer = gst_pad_get_parent_element(GST_PAD(pad));
+  if (!mixer || !gst_texel_mixer_pad_has_caps(pad))
+    return FALSE;
+  GST_OBJECT_LOCK(mixer);
+  gboolean is_active =
+      g_list_find(mixer->sinkpads, pad) && !gst_aggregator_pad_is_inactive(GST_AGGREGATOR_PAD(pad));
+  GST_OBJECT_UNLOCK(mixer);
+  return is_active;
+}
+
 GstBuffer *gst_texel_mixer_pad_buffer(GstTexelMixerPad *pad) {
-  GstBuffer *buffer = gst_video_aggregator_pad_get_current_buffer(&pad->parent);
-  if (!buffer || !gst_texel_mixer_pad_has_caps(pad) ||
-      gst_aggregator_pad_is_inactive(GST_AGGREGATOR_PAD(pad)))
+  if (!gst_texel_mixer_pad_is_active(pad))
     return NULL;
-  gboolean is_gap =
-      GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pad->flush_lock);
+  GstBuffer *buffer = gst_video_aggregator_pad_get_current_buffer(&pad->parent);
+  gboolean is_gap = !buffer || (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) &&
+                                gst_buffer_get_size(buffer) == 0);
   return is_gap ? NULL : gst_buffer_ref(buffer);
+}
+
+/* Drops the current buffer, on upstream's thread. */
+static GstFlowReturn flush(GstAggregatorPad *pad, GstAggregator *mixer) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&GST_TEXEL_MIXER_PAD(pad)->flush_lock);
+  return GST_AGGREGATOR_PAD_CLASS(gst_texel_mixer_pad_parent_class)->flush(pad, mixer);
 }
 
 GstTexelSeat gst_texel_mixer_pad_seat(const GstTexelMixerPad *pad, const GPtrArray *pads) {
@@ -149,6 +167,7 @@ static void finalize(GObject *object) {
   gst_texel_source_clear(&self->source);
   gst_clear_caps(&self->next_caps);
   tx_layer_clear(&self->layer);
+  g_mutex_clear(&self->flush_lock);
   G_OBJECT_CLASS(gst_texel_mixer_pad_parent_class)->finalize(object);
 }
 
@@ -156,9 +175,12 @@ static void gst_texel_mixer_pad_class_init(GstTexelMixerPadClass *klass) {
   G_OBJECT_CLASS(klass)->constructed = constructed;
   G_OBJECT_CLASS(klass)->finalize = finalize;
   gst_texel_class_use_mixer_pad_settings(klass);
+  GST_AGGREGATOR_PAD_CLASS(klass)->flush = flush;
   /* These would map every frame on the host. */
   GST_VIDEO_AGGREGATOR_PAD_CLASS(klass)->prepare_frame = NULL;
   GST_VIDEO_AGGREGATOR_PAD_CLASS(klass)->clean_frame = NULL;
 }
 
-static void gst_texel_mixer_pad_init(GstTexelMixerPad *self) {}
+static void gst_texel_mixer_pad_init(GstTexelMixerPad *self) {
+  g_mutex_init(&self->flush_lock);
+}

@@ -16,6 +16,7 @@ struct _GstTexelMixerPad {
   guint number; /* in its name */
   GstTexelSource source;
   GstCaps *next_caps; /* those of buffers that are still queued, or NULL */
+  GMutex flush_lock;  /* held to flush the pad, and to take a reference to its current buffer */
 
   TxLayer layer;
   guint64 layer_view;   /* that it was prepared from, or 0 */
@@ -39,6 +40,9 @@ gboolean gst_texel_mixer_pad_catch_up(GstTexelMixerPad *pad, GError **error);
 static inline gboolean gst_texel_mixer_pad_has_caps(const GstTexelMixerPad *pad) {
   return pad->source.input.type.caps != NULL;
 }
+
+/* Whether it has caps, is still in its element, and is not ignored as inactive. */
+gboolean gst_texel_mixer_pad_is_active(GstTexelMixerPad *pad);
 
 /* A reference to the buffer to draw now, or NULL. A flush may take the pad's own at any time. */
 GstBuffer *gst_texel_mixer_pad_buffer(GstTexelMixerPad *pad);

@@ -120,7 +120,8 @@ static void run_round(GstTexelDeviceHolder *holder, Source *sources, GstTexelOut
     in[i] = tx_test_frame_new_noise(input_caps[i], seed);
     g_assert_true(gst_texel_input_accept(input, holder, in[i], NULL));
     g_assert_true(gst_texel_input_read(input, holder, stream, in[i], &frames[i], NULL));
-    g_assert_nonnull(gst_texel_input_use_table(input, &frames[i], sources[i].table, NULL));
+    TxSynced *table = gst_texel_table_hold(&input->table, input->allocator, sources[i].table);
+    g_assert_nonnull(gst_texel_frame_read_table(&frames[i], table, NULL));
   }
   g_assert_true(gst_texel_frame_write(target, holder, stream, out, &output->type, NULL));
   g_assert_true(gst_texel_holder_launch(holder, stream, &tx_probe_kernel, &(int){0}, NULL));

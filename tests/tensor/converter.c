@@ -216,10 +216,9 @@ static void test_bad_calls(Program *program) {
   assert_refused(program, converter, 1, NULL, "too short");
   *frame = program->frames[1]; /* the crop did fit the frames before */
   assert_refused(program, converter, 1, NULL, "leave nothing of a 20x47 picture");
-  g_autoptr(GstCaps) tiled =
-      gst_caps_from_string("video/x-raw,format=NV12_64Z32,width=64,height=32");
-  frame->caps = tiled;
-  assert_refused(program, converter, 1, NULL, "NV12_64Z32");
+  g_autoptr(GstCaps) mosaic = gst_caps_from_string("video/x-bayer,format=rggb,width=64,height=32");
+  frame->caps = mosaic;
+  assert_refused(program, converter, 1, NULL, "video/x-bayer");
 
   *frame = good;
   g_autoptr(GstBuffer) tensor = convert(program, converter, 1, NULL);
