@@ -15,14 +15,16 @@ add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', '-fno-math-errno',
 glib_dep = dependency('glib-2.0', version: '>= 2.64', include_type: 'system')
 gmodule_dep = dependency('gmodule-no-export-2.0', include_type: 'system')
 math_dep = cc.find_library('m', required: false)
+kernels_only = get_option('kernels-only')
 gst_deps = []
-foreach name : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0']
+foreach name : kernels_only ? [] : ['gstreamer-1.0', 'gstreamer-base-1.0', 'gstreamer-video-1.0']
   gst_deps += dependency(name, version: '>= 1.20', include_type: 'system')
 endforeach
 
 nvcc = find_program('nvcc', required: get_option('cuda'))
 have_cuda = nvcc.found()
 have_avx2 = host_machine.cpu_family() == 'x86_64'
+have_neon = host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
 
 cuda_headers_dep = declare_dependency()
 if have_cuda
@@ -42,18 +44,21 @@ config = configuration_data()
 config.set_quoted('TX_VERSION', meson.project_version())
 config.set10('TX_HAVE_CUDA', have_cuda)
 config.set10('TX_HAVE_AVX2', have_avx2)
+config.set10('TX_HAVE_NEON', have_neon)
 
 subdir('common')
 subdir('kernels')
-subdir('gst')
 
 tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
 bench_option = get_option('bench').disable_auto_if(meson.is_subproject())
-if tests_option.allowed() or get_option('wheel')
-  subdir('gst/python')
-endif
-if tests_option.allowed()
-  subdir('docs/examples')
+if not kernels_only
+  subdir('gst')
+  if tests_option.allowed() or get_option('wheel')
+    subdir('gst/python')
+  endif
+  if tests_option.allowed()
+    subdir('docs/examples')
+  endif
 endif
 if tests_option.allowed() or bench_option.allowed()
   subdir('tests')
@@ -66,4 +71,5 @@ summary('CUDA', have_cuda ? 'sm_' + ', sm_'.join(cuda_archs)
 if have_cuda
   summary('CUDA optimized', get_option('cuda-optimize'), bool_yn: true, section: 'Back ends')
 endif
-summary('AVX2', have_avx2, bool_yn: true, section: 'Back ends')
+summary('AVX2 and AVX-512', have_avx2, bool_yn: true, section: 'Back ends')
+summary('NEON', have_neon, bool_yn: true, section: 'Back ends')

@@ -1,5 +1,8 @@
 kernel_sources = files('probe.c', 'program.c')
-kernel_avx2_sources = []
+# Compiled for each instruction set (common/cpu.h):
+kernel_step_sources = []   # plain C among them
+kernel_vector_sources = [] # all with vectors
+kernel_vbmi_sources = []   # those, and AVX-512 with VBMI
 # Name -> .cu file. Each becomes a fatbin, embedded as the array tx_<name>_fatbin.
 kernel_cuda_sources = {'probe': files('probe.cu')}
 
@@ -54,11 +57,27 @@ if have_cuda
   endforeach
 endif
 
-kernel_libs = []
-if have_avx2 and kernel_avx2_sources.length() > 0
-  kernel_libs += static_library('texel-avx2', kernel_avx2_sources,
-    c_args: ['-mavx2', '-mfma'], dependencies: common_dep, pic: true)
+# Name -> the bytes of a vector, and compiler arguments.
+instruction_sets = {}
+if have_avx2
+  avx2_args = ['-mavx2', '-mfma']
+  avx512_args = avx2_args + ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl',
+                             '-mprefer-vector-width=512']
+  instruction_sets = {
+    'avx2': [32, avx2_args],
+    'avx512': [64, avx512_args],
+    'vbmi': [64, avx512_args + ['-mavx512vbmi', '-mgfni', '-DTX_CPU_HAS_VBMI']],
+  }
+elif have_neon
+  instruction_sets = {'neon': [16, []]}
 endif
-kernels_lib = static_library('texel-kernels', kernel_sources,
+kernel_libs = []
+foreach name, set : instruction_sets
+  kernel_libs += static_library('texel-' + name,
+    name == 'vbmi' ? [] : kernel_vector_sources + kernel_step_sources, kernel_vbmi_sources,
+    c_args: ['-DTX_CPU_SET=' + name, '-DTX_VECTOR_BYTES=@0@'.format(set[0]), set[1]],
+    dependencies: common_dep, pic: true)
+endforeach
+kernels_lib = static_library('texel-kernels', kernel_sources, kernel_step_sources,
   link_whole: kernel_libs, dependencies: common_dep, pic: true)
 kernels_dep = declare_dependency(link_with: kernels_lib, dependencies: common_dep)

@@ -22,6 +22,9 @@ if tests_option.allowed()
 
   subdir('common')
   subdir('kernels')
+endif
+
+if tests_option.allowed() and not kernels_only
   subdir('readers')
   subdir('view')
   subdir('elements')

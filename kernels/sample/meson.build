@@ -18,8 +18,8 @@ kernel_sources += files(
   'plan/staging.c',
   'sample.c',
 )
-kernel_avx2_sources += files('cpu/x86/avx2-mixer.c', 'cpu/x86/avx2-repack.c',
-  'cpu/x86/avx2-stages.c', 'cpu/x86/avx2.c')
+kernel_vector_sources += files('cpu/vector/routes.c', 'cpu/vector/mixer.c', 'cpu/vector/stages.c')
+kernel_vbmi_sources += files('cpu/vector/picker.c', 'cpu/vector/repack.c')
 
 if have_cuda
   kernel_sources += files('cuda/color/plan.c',

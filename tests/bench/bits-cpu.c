@@ -44,9 +44,10 @@ static void run_copy(void *data) {
 static void check_against_plain_c(Run run) {
   const uint8_t *ours = run.out;
   g_autofree uint8_t *plain = run.out = g_malloc(run.row->out_bytes);
+  unsigned chosen = tx_cpu_flags();
   tx_cpu_set_mask(0);
   run_ours(&run);
-  tx_cpu_set_mask(~0u);
+  tx_cpu_set_mask(chosen);
   tx_bench_require(memcmp(ours, plain, run.row->out_bytes) == 0, "giving plain C's bytes", NULL);
 }
 
@@ -76,8 +77,8 @@ static void measure(const TxBitsCase *row, GRand *random) {
 
 int main(int argc, char **argv) {
   tx_bench_parse_options(&argc, &argv);
-  tx_bench_print_header(tx_cpu_flags() & TX_CPU_AVX2 ? "Bit rotation on one core (1080p, AVX2)"
-                                                     : "Bit rotation on one core (1080p, plain C)");
+  g_autofree char *title = g_strdup_printf("Bit rotation on one core (1080p, %s)", tx_cpu_name());
+  tx_bench_print_header(title);
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   g_autoptr(GArray) cases = tx_bits_cases(1920, 1080);
   for (guint i = 0; i < cases->len; i++) {

@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
+
+#include "common/cpu.h"
 
 TxBenchOptions tx_bench_options;
 
@@ -18,11 +21,26 @@ double tx_bench_median(double *values, int count) {
   return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+static gboolean allow_set(const char *option, const char *name, void *data, GError **error) {
+  for (const TxCpuSet *set = tx_cpu_sets; set < tx_cpu_sets + tx_cpu_n_sets; set++) {
+    if (g_str_equal(set->name, name) && !(set->flag & ~tx_cpu_flags())) {
+      tx_cpu_set_mask(set->mask);
+      return TRUE;
+    }
+  }
+  g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "this processor has no %s", name);
+  return FALSE;
+}
+
 void tx_bench_parse_options(int *argc, char ***argv) {
   TxBenchOptions *chosen = &tx_bench_options;
   const GOptionEntry entries[] = {
       {"quick", 0, 0, G_OPTION_ARG_NONE, &chosen->quick, "Skip the peers and the copy", NULL},
       {"each-peer", 0, 0, G_OPTION_ARG_NONE, &chosen->each_peer, "Show the slower peers too", NULL},
+      {"cpu", 0, 0, G_OPTION_ARG_CALLBACK, allow_set,
+       "Use this instruction set in place of the best", "NAME"},
+      {"processor-time", 0, 0, G_OPTION_ARG_NONE, &chosen->processor_time,
+       "For a busy host: time one thread of the CPU by the processor time that it takes", NULL},
       {"launches", 0, 0, G_OPTION_ARG_INT, &chosen->launches,
        "For a GPU profiler: check a row, then launch it only N times", "N"},
       {0},
@@ -42,19 +60,24 @@ gboolean tx_bench_wants(char **argv, const char *row) {
   return !argv[1];
 }
 
-static double now_us(void) {
+double tx_bench_now(void) {
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+  struct rusage children = {0};
+  clock_gettime(tx_bench_options.processor_time ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
+  if (tx_bench_options.processor_time)
+    getrusage(RUSAGE_CHILDREN, &children);
+  return (double)(now.tv_sec + children.ru_utime.tv_sec + children.ru_stime.tv_sec) * 1e6 +
+         (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec) +
+         (double)now.tv_nsec / 1e3;
 }
 
 double tx_bench_time_host(void (*run)(void *data), void *data, int repeats) {
   g_autofree double *times = g_new(double, repeats);
   run(data);
   for (int i = 0; i < repeats; i++) {
-    double start = now_us();
+    double start = tx_bench_now();
     run(data);
-    times[i] = now_us() - start;
+    times[i] = tx_bench_now() - start;
   }
   return tx_bench_median(times, repeats);
 }

@@ -12,6 +12,7 @@ double tx_bench_median(double *values, int count);
 typedef struct TxBenchOptions {
   gboolean quick;     /* no peers and no copy */
   gboolean each_peer; /* the slower peers' times too, on the standard error */
+  gboolean processor_time; /* in place of the time that passes, and so for one thread only */
   int launches;       /* of each row on a GPU, after the one that is checked; 0: enough to time */
 } TxBenchOptions;
 
@@ -23,6 +24,9 @@ void tx_bench_parse_options(int *argc, char ***argv);
 /* Whether a row is to be run: its name contains one of the program's arguments, or equals one
  * that starts with "=", or there are none. */
 gboolean tx_bench_wants(char **argv, const char *row);
+
+/* The host's clock in microseconds. Processor time includes that of children that have ended. */
+double tx_bench_now(void);
 
 /* Microseconds for one call of `run` on the host's clock: the median of `repeats`. */
 double tx_bench_time_host(void (*run)(void *data), void *data, int repeats);

@@ -17,8 +17,7 @@ static void measure(const TxSampleCase *pair, TxBenchRow *result, void *data) {
 
 int main(int argc, char **argv) {
   tx_bench_parse_options(&argc, &argv);
-  const char *setup =
-      tx_cpu_flags() & TX_CPU_AVX2 ? "1080p; one core, AVX2" : "1080p; one core, plain C";
+  g_autofree char *setup = g_strdup_printf("1080p; one core, %s", tx_cpu_name());
   tx_pairs_print(&(TxPairs){"CPU", setup, FHD, measure, NULL}, argv);
   return 0;
 }

@@ -100,7 +100,7 @@ static void print_table(char **argv, int n_threads) {
   g_autofree char *title =
       g_strdup_printf("Sampling on %d %s (%s; 1080p and linear unless stated; %s)", n_threads,
                       n_threads == 1 ? "thread" : "threads",
-                      tx_cpu_flags() & TX_CPU_AVX2 ? "AVX2" : "plain C", peers);
+                      tx_cpu_name(), peers);
   tx_bench_print_header(title);
   for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
     if (tx_bench_wants(argv, rows[i].name))
@@ -111,7 +111,7 @@ int main(int argc, char **argv) {
   tx_bench_parse_options(&argc, &argv);
   gst_init(NULL, NULL);
   print_table(argv, 1);
-  if (tx_workers_count(0) > 1)
+  if (tx_workers_count(0) > 1 && !tx_bench_options.processor_time)
     print_table(argv, tx_workers_count(0));
   return 0;
 }

@@ -4,20 +4,8 @@
 
 #include "common/cpu.h"
 
-typedef struct Kind {
-  const char *name;
-  unsigned cpu_flags;
-  gboolean on_gpu;
-} Kind;
-
-static const Kind kinds[] = {
-    {"c", 0, FALSE},
-    {"avx2", TX_CPU_AVX2, FALSE},
-    {"cuda", 0, TRUE},
-};
-
 typedef struct Case {
-  const Kind *kind;
+  const TxCpuSet *set; /* NULL for the GPU */
   TxBackendTest test;
   const void *data;
 } Case;
@@ -36,9 +24,9 @@ TxDevice *tx_test_gpu(void) {
 
 static void run_on(const Case *self, TxDevice *device) {
   g_autoptr(GError) error = NULL;
-  TxBackend backend = {self->kind->name, device, tx_device_new_stream(device, &error)};
+  TxBackend backend = {self->set ? self->set->name : "cuda", device, tx_device_new_stream(device, &error)};
   g_assert_no_error(error);
-  tx_cpu_set_mask(self->kind->cpu_flags);
+  tx_cpu_set_mask(self->set ? self->set->mask : 0);
   self->test(&backend, self->data);
   tx_cpu_set_mask(~0u);
   tx_device_finish(device, backend.stream, &error);
@@ -48,11 +36,11 @@ static void run_on(const Case *self, TxDevice *device) {
 
 static void run_case(const void *data) {
   const Case *self = data;
-  if (self->kind->on_gpu) {
+  if (!self->set) {
     TxDevice *gpu = tx_test_gpu();
     if (gpu)
       run_on(self, gpu);
-  } else if (self->kind->cpu_flags & ~tx_cpu_flags()) {
+  } else if (self->set->flag & ~tx_cpu_flags()) {
     g_test_skip("the processor lacks these instructions");
   } else {
     TxDevice *cpu = tx_device_new_cpu();
@@ -62,12 +50,11 @@ static void run_case(const void *data) {
 }
 
 static void add_cases(const char *path, TxBackendTest test, const void *data, gboolean with_gpu) {
-  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-    if (kinds[i].on_gpu && !with_gpu)
-      continue;
-    g_autofree char *full_path = g_strconcat(path, "/", kinds[i].name, NULL);
+  for (int i = 0; i < tx_cpu_n_sets + with_gpu; i++) {
+    const TxCpuSet *set = i < tx_cpu_n_sets ? &tx_cpu_sets[i] : NULL;
+    g_autofree char *full_path = g_strconcat(path, "/", set ? set->name : "cuda", NULL);
     Case *self = g_new(Case, 1);
-    *self = (Case){&kinds[i], test, data};
+    *self = (Case){set, test, data};
     g_test_add_data_func_full(full_path, self, run_case, g_free);
   }
 }

@@ -4,14 +4,15 @@
 #include "common/device/device.h"
 
 typedef struct TxBackend {
-  const char *name; /* "c", "avx2" or "cuda" */
+  const char *name; /* that of an instruction set, or "cuda" */
   TxDevice *device;
   TxStream *stream;
 } TxBackend;
 
 typedef void (*TxBackendTest)(const TxBackend *backend, const void *data);
 
-/* Adds the cases `path`/c, `path`/avx2 and `path`/cuda. An absent back end is a skip. */
+/* Adds `path`/cuda, and a case such as `path`/avx2 for each instruction set of the build. An
+ * absent back end is a skip. */
 void tx_test_add_backends(const char *path, TxBackendTest test, const void *data);
 
 /* The same without `path`/cuda. */

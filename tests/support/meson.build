@@ -24,6 +24,11 @@ support_lib = static_library('texel-test-support',
   dependencies: kernels_dep)
 support_dep = declare_dependency(link_with: support_lib, dependencies: kernels_dep)
 
+if kernels_only
+  gst_check_dep = disabler()
+  element_support_dep = disabler()
+  subdir_done()
+endif
 gst_check_dep = dependency('gstreamer-check-1.0', include_type: 'system',
   required: get_option('tests'), disabler: true)
 controller_dep = dependency('gstreamer-controller-1.0', include_type: 'system')

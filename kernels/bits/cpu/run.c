@@ -7,7 +7,6 @@
 #include "common/cache.h"
 #include "common/cpu.h"
 #include "common/workers.h"
-#include "config.h"
 #include "kernels/bits/cpu/steps.h"
 #include "kernels/bits/job.h"
 
@@ -176,14 +175,6 @@ static void run_tile(const Tile *tile) {
   }
 }
 
-static const TxBitsSteps *choose_steps(void) {
-#if TX_HAVE_AVX2
-  if (tx_cpu_flags() & TX_CPU_AVX2)
-    return &tx_bits_steps_avx2;
-#endif
-  return &tx_bits_steps_c;
-}
-
 typedef struct Work {
   const TxBitsJob *job;
   int n_tasks;
@@ -194,7 +185,7 @@ static void run_task(void *data, int task) {
   const Work *work = data;
   Scratch scratch;
   memset(scratch.absent, 0, sizeof scratch.absent);
-  Tile tile = {.job = work->job, .steps = choose_steps(), .scratch = &scratch};
+  Tile tile = {.job = work->job, .steps = TX_CPU_CHOOSE_WITH_VBMI(tx_bits_steps), .scratch = &scratch};
   for (int p = 0; p < work->job->n_parts; p++) {
     tile.part = &work->job->parts[p];
     int across = tx_div_up(tile.part->columns.count, TILE_COLUMNS);

@@ -2,6 +2,7 @@
  * `n` items that they are given, and no array that they write overlaps one that they read. */
 #pragma once
 
+#include "common/cpu.h"
 #include "common/portable.h"
 
 /* The most bytes of each line that a step takes. */
@@ -27,8 +28,7 @@ typedef struct TxBitsSteps {
   void (*to_gray)(uint8_t *pixels, const uint8_t *bytes, TxBitsGray gray, int n);
 } TxBitsSteps;
 
-extern const TxBitsSteps tx_bits_steps_c;
-extern const TxBitsSteps tx_bits_steps_avx2;
+TX_CPU_DECLARE(const TxBitsSteps, tx_bits_steps);
 
 /* Calls an inline function with `ways` as a constant, so that its loops unroll. */
 #define TX_BITS_FOR_WAYS(function, parts, joined, ways, n)                                         \

@@ -11,7 +11,6 @@
 #include "common/cpu.h"
 #include "common/host-memory.h"
 #include "common/workers.h"
-#include "config.h"
 #include "kernels/dither/cpu/steps.h"
 
 enum {
@@ -144,17 +143,9 @@ static gboolean diffuse(Work *work, int n_bands, int n_threads, GError **error) 
   return TRUE;
 }
 
-static const TxDitherSteps *choose_steps(void) {
-#if TX_HAVE_AVX2
-  if (tx_cpu_flags() & TX_CPU_AVX2)
-    return &tx_dither_steps_avx2;
-#endif
-  return &tx_dither_steps_c;
-}
-
 gboolean tx_dither_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
   const TxDitherJob *job = data;
-  Work work = {.job = job, .steps = choose_steps()};
+  Work work = {.job = job, .steps = TX_CPU_CHOOSE(tx_dither_steps)};
   int n_bands = tx_div_up(job->height, TX_BAND_ROWS);
   int64_t bytes = (int64_t)job->width * job->height * tx_dither_n_channels(job);
   int n_threads = tx_min(tx_workers_count(terms.n_threads), (int)(bytes / THREAD_BYTES) + 1);

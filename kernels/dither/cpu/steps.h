@@ -1,6 +1,7 @@
 /* The inner loops of the CPU back end, one table for each instruction set. */
 #pragma once
 
+#include "common/cpu.h"
 #include "kernels/dither/job.h"
 
 enum {
@@ -25,5 +26,4 @@ typedef struct TxDitherSteps {
   void (*diffuse)(const TxDitherJob *job, TxDiffusionTile *tile, TxTileErrors errors);
 } TxDitherSteps;
 
-extern const TxDitherSteps tx_dither_steps_c;
-extern const TxDitherSteps tx_dither_steps_avx2;
+TX_CPU_DECLARE(const TxDitherSteps, tx_dither_steps);

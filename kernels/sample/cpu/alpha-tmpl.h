@@ -7,7 +7,7 @@
 
 /* TxWeightedSums for each of them. */
 typedef struct WeightedSums {
-  _Alignas(32) float channels[4][TX_MOST_WEIGHED + 16], opacity[TX_MOST_WEIGHED];
+  _Alignas(TX_CACHE_LINE) float channels[4][TX_MOST_WEIGHED + 16], opacity[TX_MOST_WEIGHED];
 } WeightedSums;
 
 static void clear_sums(WeightedSums *sums, int n) {

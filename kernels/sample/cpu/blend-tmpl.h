@@ -3,14 +3,6 @@
 
 #include "kernels/sample/cpu/mix-tmpl.h"
 
-/* Gives each channel of n samples the low byte of its sample's word, times 2^shift. */
-TX_INLINE void spread_weights(const uint32_t *restrict weights, int channels, int shift,
-                              uint16_t *restrict to, int n) {
-  for (ptrdiff_t i = 0; i < n; i++)
-    for (int c = 0; c < channels; c++)
-      to[i * channels + c] = (uint16_t)((uint8_t)weights[i] << shift);
-}
-
 /* The second half of tx_blend_bytes(), within 16 bits. The weight is in 65536ths. */
 TX_INLINE uint8_t blend_sums(uint16_t top, uint16_t bottom, uint16_t weight) {
   uint16_t rise = (uint16_t)((uint32_t)(uint16_t)(bottom - top) * weight >> 16);

@@ -88,7 +88,7 @@ TX_INLINE void sum_rows(TxPixelLayout layout, ColumnRun run, const RowSums *to, 
     add_rows(layout, &run, to, n_sums, j, 2, starts_last && j == 0);
 }
 
-/* Weighs an even number of rows into run->n_values sums, which are aligned to 32 bytes. */
+/* Weighs an even number of rows into run->n_values sums, with room as for add_byte_rows(). */
 TX_INLINE void sum_down(const ColumnRun *run, RowSums to, int n_taps) {
   if (tx_pixel_is_8bit(run->source->layout))
     sum_rows(TX_LAYOUT_8X1, *run, &to, 1, n_taps, true);

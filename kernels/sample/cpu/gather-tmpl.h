@@ -68,7 +68,7 @@ static void gather_source(const TxCpuTile *tile, int index, GatheredTaps taps, T
   int channels = tx_pixel_channels(source->layout);
   float sums[4] = {0};
   for (int done = 0, count; done < taps.n_columns; done += count) {
-    _Alignas(32) float columns[4 * GATHERED_COLUMNS];
+    _Alignas(TX_CACHE_LINE) float columns[4 * GATHERED_COLUMNS];
     ColumnRun run;
     count = find_column_run(source, taps.columns + done, taps.n_columns - done, &run);
     sum_down(&run, (RowSums){taps.rows, columns}, taps.n_rows);

@@ -9,7 +9,7 @@
 
 /* TxPatchColumn's quartics, coefficient by coefficient. */
 typedef struct Quartics {
-  _Alignas(32) float c[5][TX_SPAN];
+  _Alignas(TX_CACHE_LINE) float c[5][TX_SPAN];
 } Quartics;
 
 typedef struct Cell {
@@ -21,7 +21,7 @@ typedef struct Cell {
 } Cell;
 
 typedef struct Reductions {
-  _Alignas(32) float u[TX_SPAN];
+  _Alignas(TX_CACHE_LINE) float u[TX_SPAN];
   float v[TX_SPAN];
 } Reductions;
 

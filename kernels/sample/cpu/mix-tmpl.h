@@ -5,7 +5,7 @@
 
 /* A run's words for each target. */
 typedef struct Words {
-  _Alignas(32) uint32_t of[TX_MAX_PLANES][RUN_PITCH];
+  _Alignas(TX_CACHE_LINE) uint32_t of[TX_MAX_PLANES][RUN_PITCH];
 } Words;
 
 /* Adds the bits of slot k, made of n_terms terms, to the words, or to `start` if it is given.

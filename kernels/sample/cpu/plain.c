@@ -1,11 +1,7 @@
 /* The CPU's routes for any processor. */
 #include "kernels/sample/cpu/routes-tmpl.h"
 
-static void plan_pick(TxPicker *picker) {}
-
-static void pick(const TxPicker *picker, const uint8_t *row, uint8_t *to) {
-  plain_pick(picker, row, to, 0);
-}
+void tx_plan_pick_c(TxPicker *picker) {}
 
 static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
                         int n){
@@ -21,17 +17,25 @@ TX_INLINE void fetch(const uint8_t *restrict from, const uint32_t *restrict offs
   }
 }
 
+/* Gives each channel the low byte of its sample's word, in 65536ths. */
+TX_INLINE void spread_weights(const uint32_t *restrict weights, int channels,
+                              uint16_t *restrict to) {
+  for (ptrdiff_t i = 0; i < TX_SPAN; i++)
+    for (int c = 0; c < channels; c++)
+      to[i * channels + c] = (uint16_t)(weights[i] << 8);
+}
+
 TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint32_t *across,
                            const uint32_t *down, uint8_t *to) {
   const int padded = tx_padded_bytes(bytes);
   uint8_t pairs[8 * TX_SPAN];
   uint16_t weights[4 * TX_SPAN], sums[2][4 * TX_SPAN];
-  spread_weights(across, padded, 0, weights, TX_SPAN);
+  spread_weights(across, padded, weights);
   for (int y = 0; y < 2; y++) {
     fetch(tx_plane_row(from, y), offsets, bytes, 2, pairs);
     plain_blend_pairs(pairs, padded, weights, sums[y], TX_SPAN);
   }
-  spread_weights(down, padded, 8, weights, TX_SPAN);
+  spread_weights(down, padded, weights);
   blend_rows(sums[0], sums[1], weights, 1, padded, to, TX_SPAN);
 }
 
@@ -69,5 +73,4 @@ static void transpose(TxRows from, int width, int height, int bytes, TxRows to) 
   TX_WITH_BYTES(bytes, plain_transpose(from, width, height, BYTES, to, BYTES))
 }
 
-const TxCpuRoutes tx_cpu_routes_c = {warp_tile, upright_tile, turned_tile, tx_repack_tile_c,
-                                     layers_bin};
+const TxCpuRoutes tx_cpu_routes_c = {warp_tile, upright_tile, turned_tile, layers_bin};

@@ -12,7 +12,7 @@
 #define COARSE_NOWHERE INT32_MIN          /* in u */
 
 typedef struct Coordinates {
-  _Alignas(32) int32_t coarse[TX_SPAN];
+  _Alignas(TX_CACHE_LINE) int32_t coarse[TX_SPAN];
   uint32_t fine[TX_SPAN]; /* the bits above FINE_MASK have any value */
 } Coordinates;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/sample/cpu/blend-tmpl.h"
+#include "kernels/sample/cpu/picker.h"
 
 #define NO_ROW (-2)
 
@@ -24,7 +25,7 @@ typedef struct Reader {
   int prefetched;   /* the row of the source that was prefetched last */
   FilteredRow rows[2];
   union {
-    uint16_t of_bytes[TX_RUN_BYTES];
+    _Alignas(TX_CACHE_LINE) uint16_t of_bytes[TX_RUN_BYTES];
     float of_floats[TX_RUN];
   } weights;
   float column_miss[TX_RUN], miss[TX_RUN];
@@ -72,14 +73,15 @@ static void plan_columns(Reader *reader) {
   const TxCpuTile *tile = reader->tile;
   const TxSource *source = reader->source;
   int16_t *index = reader->picker.index;
-  uint32_t weights[TX_RUN_BYTES];
+  const int channels = tx_padded_bytes(tile->store.bytes);
   reader->paired = reader->in_bytes;
   for (int x = 0; x < tile->width; x++) {
     TxTapPair pair = axis_taps(reader, column_coordinate(tile, x), source->x, source->plane.width,
                                tile->item->picture.address_x);
     index[2 * x] = (int16_t)pair.first;
     index[2 * x + 1] = (int16_t)pair.second;
-    weights[x] = pair.weight >> 24;
+    for (int c = 0; c < channels && reader->in_bytes; c++)
+      reader->weights.of_bytes[x * channels + c] = pair_weights((uint8_t)(pair.weight >> 24));
     reader->paired |= pair.first != pair.second;
     if (!tx_stays_whole(tile->item, tile->part_index)) {
       reader->weights.of_floats[x] = tx_weight_value(pair.weight);
@@ -88,9 +90,6 @@ static void plan_columns(Reader *reader) {
   }
   for (int x = 0; x < tile->width && !reader->paired; x++)
     index[x] = index[2 * x];
-  if (reader->in_bytes)
-    spread_weights(weights, tx_padded_bytes(tile->store.bytes), 0, reader->weights.of_bytes,
-                   tile->width);
 }
 
 static void plan_picker(Reader *reader, bool copies) {
@@ -111,13 +110,14 @@ static void plan_picker(Reader *reader, bool copies) {
   }
   reader->begin = tx_max(first, 0) * bytes;
   reader->end = (last + 1) * bytes;
-  picker->n_windows = 0;
+  picker->weights = reader->in_bytes ? reader->weights.of_bytes : NULL;
+  picker->run = NULL;
   if (!reader->consecutive)
-    plan_pick(picker);
+    TX_CPU_CHOOSE_WITH_VBMI(tx_plan_pick)(picker);
 
   /* Where every row is read, prefetching the next while picking beats doing so in one burst. */
   TxFixed down = reader->tile->part.v.per_y >> reader->source->y.sub;
-  bool reads_on = reader->in_bytes && picker->n_windows > 0 && down > 0 && down <= 2 * TX_FIXED_ONE;
+  bool reads_on = reader->in_bytes && picker->run && down > 0 && down <= 2 * TX_FIXED_ONE;
   picker->ahead = reads_on ? (ptrdiff_t)reader->source->plane.pitch : 0;
 }
 
@@ -132,6 +132,15 @@ static void open_reader(Reader *reader, const TxCpuTile *tile, const TxSource *s
   plan_picker(reader, whole && nearest);
 }
 
+TX_INLINE void pick_pixels(const TxPicker *picker, const uint8_t *restrict row,
+                           uint8_t *restrict to, int bytes) {
+  int to_bytes = bytes == 3 ? picker->to_bytes : bytes;
+  for (int i = 0; i < picker->count; i++) {
+    int x = picker->index[i];
+    memcpy(to + i * to_bytes, x < 0 ? (const uint8_t *)&picker->border : row + x * bytes, bytes);
+  }
+}
+
 /* The pixels under the taps in row y of the source: where they lie, or copied to `spare`. */
 static const uint8_t *read_row(const Reader *reader, int y, uint8_t *spare) {
   const TxPicker *picker = &reader->picker;
@@ -143,7 +152,10 @@ static const uint8_t *read_row(const Reader *reader, int y, uint8_t *spare) {
   const uint8_t *row = tx_plane_row(reader->source->plane, y);
   if (reader->consecutive)
     return row + reader->begin;
-  pick(picker, row, spare);
+  if (picker->run)
+    picker->run(picker, row, spare);
+  else
+    TX_WITH_BYTES(picker->from_bytes, pick_pixels(picker, row, spare, BYTES))
   return spare;
 }
 
@@ -154,8 +166,13 @@ static const FilteredRow *filter_row(Reader *reader, int y, int kept) {
   FilteredRow *row = &reader->rows[slot];
   if (reader->held[slot] == y)
     return row;
+  reader->held[slot] = y;
+  if (reader->in_bytes && reader->picker.run && y != TX_OUTSIDE) {
+    reader->picker.run(&reader->picker, tx_plane_row(reader->source->plane, y), row->sums);
+    return row;
+  }
 
-  _Alignas(32) uint8_t spare[TX_PICK_BYTES];
+  _Alignas(TX_CACHE_LINE) uint8_t spare[TX_PICK_BYTES];
   const uint8_t *pixels = read_row(reader, y, spare);
   int n = reader->tile->width, bytes = reader->picker.to_bytes;
   if (reader->in_bytes)
@@ -164,7 +181,6 @@ static const FilteredRow *filter_row(Reader *reader, int y, int kept) {
     lerp_pairs(reader->source, pixels, reader->weights.of_floats, &row->channels, n);
   else
     unpack_pixels(reader->source, pixels, &row->channels, n);
-  reader->held[slot] = y;
   return row;
 }
 
@@ -184,7 +200,7 @@ static void prefetch_rows(Reader *reader, int y) {
 static void copy_row(const Reader *reader, int y) {
   const TxCpuTile *tile = reader->tile;
   uint8_t *to = tx_target_sample(tile->targets, 0, y);
-  _Alignas(32) uint8_t spare[TX_RUN_BYTES];
+  _Alignas(TX_CACHE_LINE) uint8_t spare[TX_RUN_BYTES];
   const uint8_t *pixels =
       read_row(reader, row_taps(reader, y).first, has_unused_bits(reader->source) ? spare : to);
   if (pixels != to)

@@ -5,7 +5,6 @@
 
 #include "common/cpu.h"
 #include "common/workers.h"
-#include "config.h"
 #include "kernels/sample/cpu/tiling.h"
 
 enum {
@@ -23,11 +22,7 @@ typedef struct Run {
 } Run;
 
 static const TxCpuRoutes *choose_routes(void) {
-#if TX_HAVE_AVX2
-  if (tx_cpu_flags() & TX_CPU_AVX2)
-    return &tx_cpu_routes_avx2;
-#endif
-  return &tx_cpu_routes_c;
+  return TX_CPU_CHOOSE(tx_cpu_routes);
 }
 
 static gboolean fail_as_stopped(GError **error) {
@@ -48,7 +43,7 @@ static bool run_tile(const Run *run, const TxCpuTiling *tiling, int index, TxCpu
   if (tx_is_stopped(run->stop))
     return false;
   if (tile.route == TX_ROUTE_REPACK)
-    return run->routes->repack(&tile, &tiling->output);
+    return TX_CPU_CHOOSE_WITH_VBMI(tx_repack_tile)(&tile, &tiling->output);
   TxTileFunc func = tile.route == TX_ROUTE_WARP ? run->routes->warp
                     : tiling->turned            ? run->routes->turned
                                                 : run->routes->upright;

@@ -171,7 +171,7 @@ static void store_group(const TxCpuTile *tile, const TxTerms *terms, int left, i
   Words words;
   mix_run(tile, terms, &words, n_columns * TX_LANES);
   for (int t = 0; t < tile->store.n_targets; t++) {
-    _Alignas(32) uint32_t rows[TX_LANES][GROUP];
+    _Alignas(TX_CACHE_LINE) uint32_t rows[TX_LANES][GROUP];
     TxRows columns = {(uint8_t *)words.of[t], sizeof **rows * TX_LANES};
     transpose(columns, TX_LANES, n_columns, sizeof **rows, (TxRows){(uint8_t *)rows, sizeof *rows});
     for (int y = 0; y < n_rows; y++)

@@ -38,7 +38,7 @@ typedef struct Span {
 } Span;
 
 typedef struct SpanTaps {
-  _Alignas(32) uint32_t offsets[TX_SPAN]; /* of the first tap, in the source's plane */
+  _Alignas(TX_CACHE_LINE) uint32_t offsets[TX_SPAN]; /* of the first tap, in the source's plane */
   uint32_t x[TX_SPAN], y[TX_SPAN];        /* its coordinates, in 256ths */
 } SpanTaps;
 
@@ -98,7 +98,7 @@ TX_INLINE void direct_span(const TxCpuTile *tile, const Span *span, int bytes) {
   SpanTaps taps;
   find_taps(span, source, span->filters->axes[tile->part_index], bytes, &taps);
 
-  _Alignas(32) uint8_t spare[4 * TX_SPAN];
+  _Alignas(TX_CACHE_LINE) uint8_t spare[4 * TX_SPAN];
   uint8_t *to = tx_target_sample(tile->targets, span->x, span->y);
   uint8_t *padded = bytes == 3 || span->count < TX_SPAN || has_unused_bits(source) ? spare : to;
   if (tile->part.nearest)
@@ -127,7 +127,7 @@ static void fetch_pairs(const TxSource *source, const SpanTaps *taps, int x, int
 static void lerp_span(const TxCpuTile *tile, const Span *span, const TxSource *source,
                       SourceAxes axes, Channels *to) {
   SpanTaps taps;
-  _Alignas(32) uint8_t pixels[2][8 * TX_SPAN];
+  _Alignas(TX_CACHE_LINE) uint8_t pixels[2][8 * TX_SPAN];
   find_taps(span, source, axes, tx_pixel_bytes(source->layout), &taps);
   if (tile->part.nearest) {
     fetch_taps(source, &taps, 0, 0, 1, pixels[0]);
@@ -135,7 +135,7 @@ static void lerp_span(const TxCpuTile *tile, const Span *span, const TxSource *s
     return;
   }
 
-  _Alignas(32) float across[TX_SPAN], down[TX_SPAN];
+  _Alignas(TX_CACHE_LINE) float across[TX_SPAN], down[TX_SPAN];
   Channels rows[2];
   for (int y = 0; y < 2; y++)
     fetch_pairs(source, &taps, 0, y, pixels[y]);
@@ -147,7 +147,7 @@ static void lerp_span(const TxCpuTile *tile, const Span *span, const TxSource *s
 }
 
 typedef struct SpanWeights {
-  _Alignas(32) float of[MAX_SPAN_TAPS][TX_SPAN];
+  _Alignas(TX_CACHE_LINE) float of[MAX_SPAN_TAPS][TX_SPAN];
   float sum[TX_SPAN];
 } SpanWeights;
 
@@ -175,7 +175,7 @@ TX_INLINE void weigh_filter(TxFilter filter, const float *restrict widenings, in
 
 static void weigh_taps(const TxSampleItem *restrict item, const Coordinates *from,
                        const float *reductions, SourceAxis axis, SpanWeights *to) {
-  _Alignas(32) float fractions[TX_SPAN], widenings[TX_SPAN];
+  _Alignas(TX_CACHE_LINE) float fractions[TX_SPAN], widenings[TX_SPAN];
   find_fractions(from, axis, fractions);
   for (int i = 0; i < TX_SPAN; i++)
     widenings[i] = tx_widening(item, reductions[i], (TxSiting){.sub = axis.sub});
@@ -184,7 +184,7 @@ static void weigh_taps(const TxSampleItem *restrict item, const Coordinates *fro
 
 /* The sums down two columns of taps, for each channel. */
 typedef struct ColumnSums {
-  _Alignas(32) float of[4][2][TX_SPAN];
+  _Alignas(TX_CACHE_LINE) float of[4][2][TX_SPAN];
 } ColumnSums;
 
 /* Adds two rows of pairs, which lie one after the other as their weights do. */
@@ -209,7 +209,7 @@ TX_INLINE void add_quads(TxPixelLayout layout, uint32_t mask, const uint8_t *res
 TX_INLINE void sum_columns(TxPixelLayout layout, const TxSource *source, const SpanTaps *taps,
                            int x, const SpanWeights *weights, int n_rows, ColumnSums *sums) {
   for (int y = 0; y < n_rows; y += 2) {
-    _Alignas(32) uint8_t pairs[2 * 8 * TX_SPAN];
+    _Alignas(TX_CACHE_LINE) uint8_t pairs[2 * 8 * TX_SPAN];
     fetch_pairs(source, taps, x, y, pairs);
     fetch_pairs(source, taps, x, y + 1, pairs + 8 * TX_SPAN);
     if (y == 0)

@@ -5,26 +5,8 @@
 #include "kernels/sample/cpu/tile.h"
 #include "kernels/sample/math/staged.h"
 
-#define TX_PICK_BYTES (2 * TX_RUN_BYTES)
-#define TX_PICK_WINDOWS 4
-#define TX_WINDOW_BYTES 16
 #define TX_MAX_TERMS (TX_MAX_COLUMNS + TX_MAX_PLANES)
 #define TX_FUSED_TERMS 3 /* as many as a colour matrix has in a row */
-
-/* Copies chosen pixels of a row, the same ones from row after row. */
-typedef struct TxPicker {
-  int count;
-  int from_bytes, to_bytes; /* of a pixel; a byte that is added has any value */
-  int row_bytes;
-  uint32_t border; /* what TX_OUTSIDE picks */
-  int16_t index[TX_PICK_BYTES];
-  /* For byte shuffles: each 16 bytes of the result come from so many windows of the row, or
-   * n_windows is 0 where they would not do. */
-  int n_windows;
-  ptrdiff_t ahead; /* from a window to what is prefetched beside it */
-  int32_t starts[TX_PICK_WINDOWS][TX_PICK_BYTES / TX_WINDOW_BYTES];
-  _Alignas(32) int8_t shuffles[TX_PICK_WINDOWS][TX_PICK_BYTES];
-} TxPicker;
 
 typedef struct TxRows {
   uint8_t *first;
@@ -54,12 +36,8 @@ typedef struct TxTerms {
   const float *border_share; /* as tx_border_share() has it; NULL for 0 */
 } TxTerms;
 
-/* Completes a picker that is filled in up to `index`, and has no windows yet. */
-static void plan_pick(TxPicker *picker);
-static void pick(const TxPicker *picker, const uint8_t *row, uint8_t *to);
-
-/* The first half of tx_blend_bytes(), rounding included, for n pairs of padded pixels. Each
- * channel has its own weight. */
+/* The first half of tx_blend_bytes(), rounding included, for n pairs of padded pixels. Each channel
+ * has its own weights, as pair_weights() makes them. */
 static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
                         int n);
 
@@ -71,7 +49,7 @@ static void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, int c
 static void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint32_t *across,
                         const uint32_t *down, uint8_t *to);
 
-/* Adds rows of n bytes to the sums. Returns how many it has done, and leaves the rest to the
+/* Adds rows of n bytes to the sums, which have room for a multiple of TX_LANES. Returns how many it has done, and leaves the rest to the
  * caller. `ahead` leads from a row to one that is wanted soon. */
 static int add_byte_rows(const TxWeighing *weighing, ptrdiff_t ahead, int n);
 
@@ -99,24 +77,19 @@ TX_INLINE void prefetch_targets(const TxCpuTile *tile, int x, int y, int n) {
                 n * target->step);
 }
 
-TX_INLINE void pick_pixels(const TxPicker *picker, const uint8_t *restrict row,
-                           uint8_t *restrict to, int first, int bytes) {
-  int to_bytes = bytes == 3 ? picker->to_bytes : bytes;
-  for (int i = first; i < picker->count; i++) {
-    int x = picker->index[i];
-    memcpy(to + i * to_bytes, x < 0 ? (const uint8_t *)&picker->border : row + x * bytes, bytes);
-  }
+/* The weights of a pair's pixels in 256ths, a byte each. 256 does not fit, so where the second
+ * pixel has no weight it must be the first again. */
+TX_INLINE uint16_t pair_weights(uint8_t second) {
+  return second ? (uint16_t)(second << 8 | (256 - second)) : 0x8080;
 }
 
-static inline void plain_pick(const TxPicker *picker, const uint8_t *row, uint8_t *to, int first){
-    TX_WITH_BYTES(picker->from_bytes, pick_pixels(picker, row, to, first, BYTES))}
-
+/* Needs only the second weight. */
 TX_INLINE void plain_blend_pairs(const uint8_t *restrict pairs, int bytes,
                                  const uint16_t *restrict weights, uint16_t *restrict to, int n) {
   for (ptrdiff_t i = 0; i < n; i++) {
     for (int c = 0; c < bytes; c++) {
       int a = pairs[2 * i * bytes + c], b = pairs[(2 * i + 1) * bytes + c];
-      to[i * bytes + c] = (uint16_t)(a * 256 + 128 + (b - a) * weights[i * bytes + c]);
+      to[i * bytes + c] = (uint16_t)(a * 256 + 128 + (b - a) * (weights[i * bytes + c] >> 8));
     }
   }
 }

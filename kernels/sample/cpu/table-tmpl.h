@@ -44,7 +44,7 @@ static bool read_table_row(const TxCpuTile *tile, TxPosition first, Positions *t
 /* tx_table_span() on one axis, for the positions that lie between two entries of the corrected
  * picture. */
 typedef struct TableAxis {
-  _Alignas(32) int32_t between[TX_SPAN];
+  _Alignas(TX_CACHE_LINE) int32_t between[TX_SPAN];
   uint32_t first[TX_SPAN]; /* 0 for the others */
   float weight[TX_SPAN];
 } TableAxis;
@@ -85,11 +85,11 @@ static int blend_entries(const TxSampleItem *item, const Positions *restrict cor
   TableAxis x, y;
   find_entries(&corrected->u, item->corrected_x, item->corrected.width, &x);
   find_entries(&corrected->v, item->corrected_y, item->corrected.height, &y);
-  _Alignas(32) uint32_t offsets[TX_SPAN];
+  _Alignas(TX_CACHE_LINE) uint32_t offsets[TX_SPAN];
   for (int i = 0; i < TX_SPAN; i++)
     offsets[i] = y.first[i] * (uint32_t)table->pitch + x.first[i] * (uint32_t)sizeof(Entry);
 
-  _Alignas(32) Entry corners[4][TX_SPAN];
+  _Alignas(TX_CACHE_LINE) Entry corners[4][TX_SPAN];
   uint32_t advance = offsets[TX_SPAN - 1] - offsets[0];
   for (int k = 0; k < 4; k++) {
     const uint8_t *from = tx_plane_pixel(*table, k % 2, k / 2, sizeof(Entry));

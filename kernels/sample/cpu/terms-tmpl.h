@@ -7,7 +7,7 @@
 #define RUN_PITCH (TX_RUN + TX_SPAN + 16)
 
 typedef struct Channels {
-  _Alignas(32) float of[4][RUN_PITCH];
+  _Alignas(TX_CACHE_LINE) float of[4][RUN_PITCH];
 } Channels;
 
 TX_INLINE void start_terms(TxTerms *terms) {

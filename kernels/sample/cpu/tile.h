@@ -6,6 +6,7 @@
 #pragma once
 
 #include "common/cache.h"
+#include "common/cpu.h"
 #include "common/device/kernel.h"
 #include "kernels/sample/cpu/scratch.h"
 #include "kernels/sample/math/job.h"
@@ -15,7 +16,10 @@
 #define TX_RUN 512        /* the most samples in a run of floats */
 #define TX_RUN_BYTES 8192 /* the most bytes in a run of pixels that stay whole numbers */
 #define TX_SPAN TX_CELL   /* the samples that a warp takes side by side */
-#define TX_LANES 8        /* the rows that separable filters take side by side */
+
+/* The rows that separable filters take side by side, in any instruction set and in this one. */
+#define TX_MOST_LANES 16
+#define TX_LANES (TX_VECTOR_BYTES / 4 > 8 ? TX_MOST_LANES : 8)
 
 typedef enum TxCpuRoute {
   TX_ROUTE_COPY,      /* whole pixels are moved, but where the picture wraps or ends */
@@ -47,16 +51,14 @@ typedef struct TxCpuRoutes {
   TxTileFunc warp;    /* the tile is made of whole cells, but at the part's edges */
   TxTileFunc upright; /* other routes, where u follows x and v follows y; at most a run wide */
   TxTileFunc turned;  /* the other way round, and at most a run high */
-  /* The tile is of the first part, and stands for all. `output` begins at the item's corner. */
-  bool (*repack)(const TxCpuTile *tile, const TxOutput *output);
   void (*layers)(const TxBatchJob *job, const TxBin *bin);
 } TxCpuRoutes;
 
-extern const TxCpuRoutes tx_cpu_routes_c;
-extern const TxCpuRoutes tx_cpu_routes_avx2;
+TX_CPU_DECLARE(const TxCpuRoutes, tx_cpu_routes);
 
-bool tx_repack_tile_c(const TxCpuTile *tile, const TxOutput *output);
-bool tx_repack_tile_avx2(const TxCpuTile *tile, const TxOutput *output);
+/* The tile is of the first part, and stands for all. `output` begins at the item's corner. */
+typedef bool TxRepackFunc(const TxCpuTile *tile, const TxOutput *output);
+TX_CPU_DECLARE(TxRepackFunc, tx_repack_tile);
 
 /* (x, y) counts from the tile's corner. */
 TX_INLINE TxCpuTile tx_subtile(const TxCpuTile *tile, int x, int y, int width, int height) {

@@ -138,7 +138,7 @@ int tx_plan_tiling(TxCpuTiling *tiling, const TxSampleItem *item, const TxOutput
     /* Tall, since each tile works out its columns' taps. */
     tiling->width = even_length(whole->width, longest_run(whole));
     int down = tx_div_up(wanted_tiles, tx_div_up(whole->width, tiling->width));
-    tiling->height = tx_div_up(whole->height, down * TX_LANES) * TX_LANES;
+    tiling->height = tx_div_up(whole->height, down * TX_MOST_LANES) * TX_MOST_LANES;
   }
   tiling->across = tx_div_up(whole->width, tiling->width);
   tiling->count = tiling->across * tx_div_up(whole->height, tiling->height);

@@ -129,7 +129,7 @@ static void sample_outer(const TxCpuTile *tile, const Span *inner, const Span *s
  * span with samples of both kinds is put together in a row of its own. */
 static void sample_mixed_span(const TxCpuTile *tile, Span *inner, const Span *span,
                               const int32_t *outer) {
-  _Alignas(32) uint8_t rows[TX_MAX_PLANES][sizeof(uint32_t) * TX_SPAN];
+  _Alignas(TX_CACHE_LINE) uint8_t rows[TX_MAX_PLANES][sizeof(uint32_t) * TX_SPAN];
   int bytes = tile->store.bytes;
   TxCpuTile row = *tile;
   for (int t = 0; t < tile->store.n_targets; t++)

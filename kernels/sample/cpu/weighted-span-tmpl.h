@@ -20,9 +20,9 @@ static void weigh_words(const TxCpuTile *tile, const Span *span) {
   const TxSource *source = tile->item->sources;
   SourceAxes axes = span->filters->axes[0];
   SpanTaps taps;
-  _Alignas(32) uint8_t pairs[2][8 * TX_SPAN];
-  _Alignas(32) float across[TX_SPAN], down[TX_SPAN];
-  _Alignas(32) uint32_t words[TX_SPAN];
+  _Alignas(TX_CACHE_LINE) uint8_t pairs[2][8 * TX_SPAN];
+  _Alignas(TX_CACHE_LINE) float across[TX_SPAN], down[TX_SPAN];
+  _Alignas(TX_CACHE_LINE) uint32_t words[TX_SPAN];
   find_taps(span, source, axes, 4, &taps);
   for (int y = 0; y < 2; y++)
     fetch_pairs(source, &taps, 0, y, pairs[y]);
@@ -59,8 +59,8 @@ static void weigh_column(const TxSampleItem *item, const WeightedTaps *taps, int
   for (int y = 0; y < n_rows; y++) {
     if (!has_weight(weights, y))
       continue;
-    _Alignas(32) uint8_t pixels[4 * TX_SPAN], alphas[4 * TX_SPAN];
-    _Alignas(32) float shares[TX_SPAN];
+    _Alignas(TX_CACHE_LINE) uint8_t pixels[4 * TX_SPAN], alphas[4 * TX_SPAN];
+    _Alignas(TX_CACHE_LINE) float shares[TX_SPAN];
     memcpy(shares, weights->of[y], sizeof shares);
     fetch_taps(source, &taps->own, x, y, 1, pixels);
     if (taps->alpha && source->x.sub) {
@@ -118,7 +118,7 @@ static void weigh_span(const TxCpuTile *tile, const Span *span) {
     return;
   }
   Channels channels[TX_MAX_PLANES];
-  _Alignas(32) float opacity[TX_MAX_PLANES][TX_SPAN];
+  _Alignas(TX_CACHE_LINE) float opacity[TX_MAX_PLANES][TX_SPAN];
   TxTerms terms;
   start_terms(&terms);
   for (int s = 0; s < item->n_sources; s++) {

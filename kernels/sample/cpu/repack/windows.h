@@ -1,13 +1,12 @@
 /* A gather lists bytes of rows in a pattern that repeats. A processor with a byte shuffle takes
- * them a vector at a time, from a few 16-byte windows of those rows. */
+ * them a vector at a time, from a few windows of those rows. */
 #pragma once
 
 #include "common/portable.h"
 
 #define TX_GROUP_BYTES 16
-#define TX_GATHER_WINDOW 16
-#define TX_GATHER_LANES 2 /* each has windows of its own */
-#define TX_GATHER_VECTOR (TX_GATHER_LANES * TX_GATHER_WINDOW)
+#define TX_GATHER_LANES 4   /* the most; each has windows of its own */
+#define TX_GATHER_VECTOR 64 /* the most bytes */
 #define TX_GATHER_WINDOWS 8
 #define TX_POOL_STRIDES 64
 
@@ -38,8 +37,8 @@ typedef enum TxLanes {
   TX_LANES_TOGETHER, /* on the same bytes */
   TX_LANES_ADJACENT,
   /* Adjacent, and so are the 2 or 4 windows and the vectors. The shuffles leave the result in
-   * pieces of 16 / n_windows bytes, which the lanes take turns to give. Every byte comes from the
-   * row. */
+   * pieces of a window's bytes / n_windows, which the lanes take turns to give. Every byte comes
+   * from the row. */
   TX_LANES_THINNED,
 } TxLanes;
 
@@ -60,6 +59,11 @@ typedef struct TxGather {
   TxStride *strides;
 } TxGather;
 
+/* What an instruction set shuffles. */
+typedef struct TxShuffler {
+  int vector_bytes, window_bytes;
+} TxShuffler;
+
 /* Holds the strides of all a tile's gathers. */
 typedef struct TxStridePool {
   int n_taken;
@@ -74,4 +78,4 @@ TX_INLINE int tx_pick_offset(const TxPick *pick, int group) {
 
 /* Completes a gather that is filled in up to `picks`. No window leaves its row. The last vector
  * may overlap others. */
-void tx_plan_windows(TxGather *gather, TxStridePool *pool);
+void tx_plan_windows(TxGather *gather, TxShuffler by, TxStridePool *pool);

@@ -1,10 +1,11 @@
-#include "kernels/sample/cpu/x86/avx2-mixer.h"
+#include "kernels/sample/cpu/vector/mixer.h"
 
 #include "common/cache.h"
-#include "kernels/sample/cpu/x86/avx2-vectors.h"
+#include "common/vector/vector.h"
 
 enum {
-  BLOCK = 32, /* samples; the last block of a row overlaps the one before it */
+  /* Samples; the last block of a row overlaps the one before it. */
+  BLOCK = VEC_BYTES > 32 ? VEC_BYTES : 32,
 };
 
 /* What is constant in one of the loops. */
@@ -18,8 +19,8 @@ typedef struct Shape {
 
 typedef struct Vectors {
   const uint8_t *rows[TX_REPACK_TERMS];
-  __m256i shuffles[TX_REPACK_TERMS];
-  __m256 gain[3][TX_REPACK_TERMS], bias[3];
+  VecU8 shuffles[TX_REPACK_TERMS];
+  VecF32 gain[3][TX_REPACK_TERMS], bias[3];
   uintptr_t next_rows[TX_REPACK_TERMS];
   size_t pitch; /* of the result */
 } Vectors;
@@ -35,30 +36,18 @@ TX_INLINE int first_in_row(Shape shape, int term) {
   return shape.first_bytes == shape.other_bytes ? 0 : 1;
 }
 
-/* Eight pixels and no more, with the first four in the low lane and the last in the high one. Of
- * 8-byte pixels it takes one half. */
-TX_INLINE __m256i load_pixels(const uint8_t *at, int bytes, bool second_half) {
-  if (bytes == 2)
-    return load_twice(at);
-  if (bytes == 3)
-    return load_halves(at, at + 8);
-  if (bytes == 4)
-    return load(at);
-  __m256 low = _mm256_castsi256_ps(load(at)), high = _mm256_castsi256_ps(load(at + 32));
-  return join_halves(
-      _mm256_castps_si256(second_half ? _mm256_shuffle_ps(low, high, _MM_SHUFFLE(3, 1, 3, 1))
-                                      : _mm256_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0))));
+/* vec_load_pixels(), which of 8-byte pixels takes one half. */
+TX_INLINE VecU8 load_pixels(const uint8_t *at, int bytes, bool second_half) {
+  if (bytes <= 4)
+    return vec_load_pixels(at, bytes);
+  return vec_join_halves(vec_unzip_words(vec_load(at), vec_load(at + VEC_BYTES), second_half));
 }
 
 /* Takes the term's channel from what load_pixels() gives, as 32-bit numbers. */
-TX_INLINE __m256i channel_shuffle(const TxMixerTerm *term, int bytes) {
-  const int step = tx_min(bytes, 4), high = bytes <= 2 ? 4 * step : bytes == 3 ? 4 : 0;
-  const int both = 0x0101; /* the index of a channel's low byte, and of its high one */
-  __m256i pixels =
-      _mm256_setr_epi32(0, both * step, both * 2 * step, both * 3 * step, both * high,
-                        both * (high + step), both * (high + 2 * step), both * (high + 3 * step));
+TX_INLINE VecU8 channel_shuffle(const TxMixerTerm *term, int bytes) {
+  const uint32_t both = 0x0101; /* the index of a channel's low byte, and of its high one */
   uint32_t channel = both * (term->byte % 4) + (term->bytes == 2 ? 0x80800100u : 0x80808000u);
-  return _mm256_add_epi32(pixels, _mm256_set1_epi32((int)channel));
+  return (VecU8)(vec_pixel_starts(tx_min(bytes, 4)) * both + channel);
 }
 
 TX_INLINE void load_vectors(Vectors *vectors, const TxMixer *mixer, Shape shape) {
@@ -69,39 +58,39 @@ TX_INLINE void load_vectors(Vectors *vectors, const TxMixer *mixer, Shape shape)
     vectors->next_rows[t] = term->row->next;
     vectors->shuffles[t] = channel_shuffle(term, pixel_bytes(shape, t));
     for (int k = 0; k < shape.n_slots; k++)
-      vectors->gain[k][t] = _mm256_set1_ps(mixer->gain[k][t]);
+      vectors->gain[k][t] = vec_all_floats(mixer->gain[k][t]);
   }
   for (int k = 0; k < shape.n_slots; k++)
-    vectors->bias[k] = _mm256_set1_ps(mixer->bias[k]);
+    vectors->bias[k] = vec_all_floats(mixer->bias[k]);
 }
 
-/* The slots of eight samples, rounded but not clamped. */
+/* The slots of a vector of samples, rounded but not clamped. */
 typedef struct Codes {
-  __m256i of[3];
+  VecI32 of[3];
 } Codes;
 
 /* Rounds to 16 bits as tx_quantize() does. The 16 bits above, an exponent, clamp to 255. */
-TX_INLINE __m256i beside_opaque(__m256 slot) {
-  return _mm256_castps_si256(_mm256_add_ps(slot, _mm256_set1_ps(1.5f * TX_INTEGER_BIAS)));
+TX_INLINE VecI32 beside_opaque(VecF32 slot) {
+  return (VecI32)(slot + 1.5f * TX_INTEGER_BIAS);
 }
 
-TX_INLINE Codes mix_eight(const Vectors *vectors, Shape shape, ptrdiff_t i) {
-  __m256 values[TX_REPACK_TERMS];
+TX_INLINE Codes mix_vector(const Vectors *vectors, Shape shape, ptrdiff_t i) {
+  VecF32 values[TX_REPACK_TERMS];
   for (int t = 0; t < shape.n_terms; t++) {
     const int bytes = pixel_bytes(shape, t);
     const uint8_t *at = vectors->rows[first_in_row(shape, t)] + i * bytes;
-    values[t] = _mm256_cvtepi32_ps(
-        bytes == 1 ? _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)at))
-                   : _mm256_shuffle_epi8(load_pixels(at, bytes, shape.shares && t == 2),
+    values[t] = vec_to_floats(
+        bytes == 1 ? vec_load_widened(at)
+                   : (VecI32)vec_shuffle(load_pixels(at, bytes, shape.shares && t == 2),
                                          vectors->shuffles[t]));
   }
   Codes codes = {0};
   for (int k = 0; k < shape.n_slots; k++) {
-    __m256 slot = vectors->bias[k];
+    VecF32 slot = vectors->bias[k];
     for (int t = 0; t < shape.n_terms; t++)
       if (!shape.usual || !((k == 0 && t == 1) || (k == 2 && t == 2)))
-        slot = _mm256_fmadd_ps(vectors->gain[k][t], values[t], slot);
-    codes.of[k] = shape.usual && k == 2 ? beside_opaque(slot) : _mm256_cvtps_epi32(slot);
+        slot = vec_fma(vectors->gain[k][t], values[t], slot);
+    codes.of[k] = shape.usual && k == 2 ? beside_opaque(slot) : vec_round(slot);
   }
   return codes;
 }
@@ -119,47 +108,51 @@ TX_INLINE void prefetch_block(const Vectors *vectors, Shape shape, const uint8_t
 }
 
 /* Clamps to bytes. Each lane has four of a, then four of b, c and d. */
-TX_INLINE __m256i pack_bytes(__m256i a, __m256i b, __m256i c, __m256i d) {
-  return _mm256_packus_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+TX_INLINE VecU8 pack_bytes(VecI32 a, VecI32 b, VecI32 c, VecI32 d) {
+  return vec_pack_to_u8(vec_pack_to_i16(a, b), vec_pack_to_i16(c, d));
 }
 
 TX_INLINE void mix_bytes(const Vectors *vectors, Shape shape, uint8_t *to, int n) {
   for (int block = 0; block < n; block += BLOCK) {
-    const ptrdiff_t i = tx_min(block, n - BLOCK);
-    prefetch_block(vectors, shape, to, 1, i);
-    __m256i packed = pack_bytes(
-        mix_eight(vectors, shape, i).of[0], mix_eight(vectors, shape, i + 8).of[0],
-        mix_eight(vectors, shape, i + 16).of[0], mix_eight(vectors, shape, i + 24).of[0]);
-    store(to + i, join_quarters(packed));
+    const ptrdiff_t first = tx_min(block, n - BLOCK);
+    prefetch_block(vectors, shape, to, 1, first);
+    for (int k = 0; k < BLOCK; k += VEC_BYTES) {
+      const ptrdiff_t i = first + k;
+      VecU8 packed = pack_bytes(mix_vector(vectors, shape, i).of[0],
+                                mix_vector(vectors, shape, i + VEC_WORDS).of[0],
+                                mix_vector(vectors, shape, i + 2 * VEC_WORDS).of[0],
+                                mix_vector(vectors, shape, i + 3 * VEC_WORDS).of[0]);
+      vec_store(to + i, vec_join_quarters(packed));
+    }
   }
 }
 
 TX_INLINE void mix_words(const Vectors *vectors, Shape shape, const TxMixer *mixer, uint8_t *to,
                          int n) {
-  const __m256i max = _mm256_set1_epi16((int16_t)mixer->max);
-  const __m256i unit = _mm256_set1_epi16((int16_t)(1 << mixer->shift));
+  const VecU16 max = (VecU16){0} + (uint16_t)mixer->max;
+  const VecU32 shift = vec_all_words((uint32_t)mixer->shift);
   for (int block = 0; block < n; block += BLOCK) {
     const ptrdiff_t first = tx_min(block, n - BLOCK);
     prefetch_block(vectors, shape, to, 2, first);
-    for (int k = 0; k < BLOCK; k += 16) {
+    for (int k = 0; k < BLOCK; k += 2 * VEC_WORDS) {
       const ptrdiff_t i = first + k;
-      __m256i packed = _mm256_packus_epi32(mix_eight(vectors, shape, i).of[0],
-                                           mix_eight(vectors, shape, i + 8).of[0]);
-      store(to + 2 * i, _mm256_mullo_epi16(_mm256_min_epu16(join_halves(packed), max), unit));
+      VecU16 packed = vec_pack_to_u16(mix_vector(vectors, shape, i).of[0],
+                                      mix_vector(vectors, shape, i + VEC_WORDS).of[0]);
+      vec_store(to + 2 * i, vec_join_halves((VecU8)((VecU32)vec_min_u16(packed, max) << shift)));
     }
   }
 }
 
 TX_INLINE void mix_byte_pairs(const Vectors *vectors, Shape shape, uint8_t *to, int n) {
-  static const uint8_t zip[16] = {0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15};
+  const LaneU8 zip = {0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15};
   for (int block = 0; block < n; block += BLOCK) {
     const ptrdiff_t first = tx_min(block, n - BLOCK);
     prefetch_block(vectors, shape, to, 2, first);
-    for (int k = 0; k < BLOCK; k += 16) {
+    for (int k = 0; k < BLOCK; k += 2 * VEC_WORDS) {
       const ptrdiff_t i = first + k;
-      Codes low = mix_eight(vectors, shape, i), high = mix_eight(vectors, shape, i + 8);
-      __m256i packed = pack_bytes(low.of[0], low.of[1], high.of[0], high.of[1]);
-      store(to + 2 * i, join_halves(_mm256_shuffle_epi8(packed, load_twice(zip))));
+      Codes low = mix_vector(vectors, shape, i), high = mix_vector(vectors, shape, i + VEC_WORDS);
+      VecU8 packed = pack_bytes(low.of[0], low.of[1], high.of[0], high.of[1]);
+      vec_store(to + 2 * i, vec_join_halves(vec_reorder(packed, zip)));
     }
   }
 }
@@ -167,33 +160,31 @@ TX_INLINE void mix_byte_pairs(const Vectors *vectors, Shape shape, uint8_t *to, 
 /* `bytes` is that of a pixel of the result, 3 or 4. */
 TX_INLINE void mix_pixels(const Vectors *vectors, Shape shape, const TxMixer *mixer, int bytes,
                           uint8_t *to, int n) {
-  static const uint8_t triples[16] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14};
   const int spare = 0 + 1 + 2 + 3 - mixer->place[0] - mixer->place[1] - mixer->place[2];
-  const __m256i constant = _mm256_set1_epi32((int)(mixer->constant >> 8 * spare));
-  const int step = shape.usual ? 2 : 1; /* of the last slot and the constant, once packed */
-  const int first_pixel =
+  const VecI32 constant = (VecI32)vec_all_words(mixer->constant >> 8 * spare);
+  const uint32_t step = shape.usual ? 2 : 1; /* of the last slot and the constant, once packed */
+  const uint32_t first_pixel =
       4 << 8 * mixer->place[1] | 8 << 8 * mixer->place[2] | (shape.usual ? 9 : 12) << 8 * spare;
-  const int next = 1 << 8 * mixer->place[0] | 1 << 8 * mixer->place[1] |
-                   step << 8 * mixer->place[2] | step << 8 * spare;
-  __m256i order = _mm256_broadcastsi128_si256(_mm_setr_epi32(
-      first_pixel, first_pixel + next, first_pixel + 2 * next, first_pixel + 3 * next));
+  const uint32_t next = 1 << 8 * mixer->place[0] | 1 << 8 * mixer->place[1] |
+                        step << 8 * mixer->place[2] | step << 8 * spare;
+  VecU8 order = vec_all_lanes((LaneU8)((LaneU32){0, 1, 2, 3} * next + first_pixel));
   if (bytes == 3)
-    order = _mm256_shuffle_epi8(order, load_halves(triples, triples));
+    order = vec_drop_fourth(order);
 
   for (int block = 0; block < n; block += BLOCK) {
     const ptrdiff_t first = tx_min(block, n - BLOCK);
     prefetch_block(vectors, shape, to, bytes, first);
 #pragma GCC unroll 4
-    for (int k = 0; k < BLOCK; k += 8) {
+    for (int k = 0; k < BLOCK; k += VEC_WORDS) {
       const ptrdiff_t i = first + k;
-      Codes codes = mix_eight(vectors, shape, i);
-      __m256i last = shape.usual ? codes.of[2] : _mm256_packs_epi32(codes.of[2], constant);
-      __m256i packed = _mm256_packus_epi16(_mm256_packs_epi32(codes.of[0], codes.of[1]), last);
-      __m256i pixels = _mm256_shuffle_epi8(packed, order);
+      Codes codes = mix_vector(vectors, shape, i);
+      VecU16 last = shape.usual ? (VecU16)codes.of[2] : vec_pack_to_i16(codes.of[2], constant);
+      VecU8 packed = vec_pack_to_u8(vec_pack_to_i16(codes.of[0], codes.of[1]), last);
+      VecU8 pixels = vec_shuffle(packed, order);
       if (bytes == 4)
-        store(to + 4 * i, pixels);
+        vec_store(to + 4 * i, pixels);
       else
-        store_triples(to + 3 * i, pixels);
+        vec_store_triples(to + 3 * i, pixels);
     }
   }
 }
@@ -244,7 +235,7 @@ TX_INLINE bool try_rows(const TxMixer *mixer, int first, int others, bool shares
   return true;
 }
 
-bool tx_mix_row_avx2(const TxMixer *mixer, uint8_t *to) {
+bool TX_CPU_OWN(tx_mix_row)(const TxMixer *mixer, uint8_t *to) {
   return mixer->n_samples >= BLOCK &&
          (try_rows(mixer, 1, 1, false, to) || try_rows(mixer, 1, 2, false, to) ||
           try_rows(mixer, 2, 1, false, to) || try_rows(mixer, 2, 2, false, to) ||

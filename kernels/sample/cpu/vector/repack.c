@@ -1,7 +1,11 @@
-/* Repacking for AVX2 with FMA. */
+/* Repacking for any instruction set with vectors. */
+#include "common/vector/vector.h"
 #include "kernels/sample/cpu/repack/tile-tmpl.h"
-#include "kernels/sample/cpu/x86/avx2-mixer.h"
-#include "kernels/sample/cpu/x86/avx2-vectors.h"
+#include "kernels/sample/cpu/vector/mixer.h"
+
+enum {
+  UNROLLED = VEC_BYTES == TX_CACHE_LINE ? 1 : 4, /* vectors */
+};
 
 /* What becomes of a vector of gathered bytes. */
 typedef enum Use {
@@ -17,35 +21,40 @@ typedef struct Windows {
   int count;
   TxLanes lanes;
   const uint8_t *at[TX_GATHER_WINDOWS];
-  ptrdiff_t apart[TX_GATHER_WINDOWS], advance[TX_GATHER_WINDOWS];
-  __m256i shuffles[TX_GATHER_WINDOWS];
+  ptrdiff_t apart[TX_GATHER_WINDOWS][VEC_WINDOWS], advance[TX_GATHER_WINDOWS];
+  VecU8 shuffles[TX_GATHER_WINDOWS];
 } Windows;
 
 static void plan_gather(TxGather *gather, TxStridePool *pool) {
-  tx_plan_windows(gather, pool);
+  tx_plan_windows(gather, (TxShuffler){VEC_BYTES, WINDOW_BYTES}, pool);
 }
 
-TX_INLINE __m256i load_window(const Windows *windows, int w, ptrdiff_t offset) {
-  const uint8_t *at = windows->at[w] + offset;
+TX_INLINE VecU8 load_window(const Windows *windows, int w, ptrdiff_t offset) {
+  const uint8_t *at = windows->at[w] + offset, *each[VEC_WINDOWS];
   if (windows->lanes == TX_LANES_THINNED)
-    return load(windows->at[0] + offset + w * TX_GATHER_VECTOR);
+    return vec_load(windows->at[0] + offset + w * VEC_BYTES);
   if (windows->lanes == TX_LANES_TOGETHER)
-    return load_twice(at);
-  return windows->lanes == TX_LANES_ADJACENT ? load(at) : load_halves(at, at + windows->apart[w]);
+    return vec_all_lanes(lane_load(at));
+  if (windows->lanes == TX_LANES_ADJACENT)
+    return vec_load(at);
+  VEC_UNROLL
+  for (int k = 0; k < VEC_WINDOWS; k++)
+    each[k] = at + windows->apart[w][k];
+  return vec_load_windows(each);
 }
 
-TX_INLINE __m256i gather_vector(const Windows *windows, ptrdiff_t offset) {
-  __m256i bytes = _mm256_setzero_si256();
+TX_INLINE VecU8 gather_vector(const Windows *windows, ptrdiff_t offset) {
+  VecU8 bytes = {0};
   for (int w = 0; w < windows->count; w++)
-    bytes |= _mm256_shuffle_epi8(load_window(windows, w, offset), windows->shuffles[w]);
+    bytes |= vec_pick(load_window(windows, w, offset), windows->shuffles[w]);
   if (windows->lanes != TX_LANES_THINNED)
     return bytes;
-  return windows->count == 2 ? join_halves(bytes) : join_quarters(bytes);
+  return windows->count == 2 ? vec_join_halves(bytes) : vec_join_quarters(bytes);
 }
 
-TX_INLINE __m256i mean_codes(__m256i a, __m256i b) {
-  __m256i half_up = _mm256_avg_epu8(a, b);
-  return _mm256_sub_epi8(half_up, (a ^ b) & half_up & _mm256_set1_epi8(1));
+TX_INLINE VecU8 mean_codes(VecU8 a, VecU8 b) {
+  VecU8 half_up = vec_mean_up(a, b);
+  return half_up - ((a ^ b) & half_up & 1);
 }
 
 TX_INLINE void run_stride(const TxStride *stride, int n_windows, TxLanes lanes, ptrdiff_t period,
@@ -56,35 +65,33 @@ TX_INLINE void run_stride(const TxStride *stride, int n_windows, TxLanes lanes, 
   for (int w = 0; w < n_windows; w++) {
     const TxWindow *window = &stride->windows[w];
     windows.at[w] = window->row->pixels + window->starts[0];
-    windows.apart[w] = window->starts[1] - window->starts[0];
+    for (int k = 0; k < VEC_WINDOWS; k++)
+      windows.apart[w][k] = window->starts[k] - window->starts[0];
     windows.advance[w] = window->advance;
-    windows.shuffles[w] = load(window->shuffle);
+    windows.shuffles[w] = vec_load(window->shuffle);
   }
   /* No product of weights reaches the byte above it. */
-  const __m256i operands = load(stride->operands);
-  const __m256i upper = _mm256_mullo_epi16(operands, _mm256_set1_epi16(TX_QUARTERS - weight));
-  const __m256i lower = _mm256_mullo_epi16(operands, _mm256_set1_epi16(weight));
+  const VecU8 operands = vec_load(stride->operands);
+  const VecU8 upper = (VecU8)((VecU16)operands * (uint16_t)(TX_QUARTERS - weight));
+  const VecU8 lower = (VecU8)((VecU16)operands * (uint16_t)weight);
 
-#pragma GCC unroll 4
+#pragma GCC unroll UNROLLED
   for (ptrdiff_t i = stride->start, left = stride->n_vectors; left > 0; left--, i += period) {
-    __m256i bytes = gather_vector(&windows, 0);
+    VecU8 bytes = gather_vector(&windows, 0);
     if (use == USE_BYTES) {
-      store(to + i, lanes == TX_LANES_THINNED ? bytes : _mm256_or_si256(bytes, operands));
+      vec_store(to + i, lanes == TX_LANES_THINNED ? bytes : bytes | operands);
     } else if (use == USE_MEANS) {
-      store(to + i, mean_codes(bytes, gather_vector(&windows, below)));
+      vec_store(to + i, mean_codes(bytes, gather_vector(&windows, below)));
     } else if (use == USE_WORD_PAIRS) {
-      __m256i sums = _mm256_madd_epi16(bytes, operands);
-      _mm_storeu_si128((__m128i *)(to + (i >> 1)),
-                       _mm_packus_epi32(low_half(sums), _mm256_extracti128_si256(sums, 1)));
+      vec_store_narrowed(to + (i >> 1), vec_weigh_half_pairs((VecU16)bytes, (VecU16)operands));
     } else {
-      __m256i sums = _mm256_maddubs_epi16(bytes, upper);
+      VecU16 sums = vec_weigh_byte_pairs(bytes, upper);
       if (use == USE_BYTE_PAIRS_OF_TWO_ROWS)
-        sums = _mm256_add_epi16(sums, _mm256_maddubs_epi16(gather_vector(&windows, below), lower));
-      store(to + i, sums);
+        sums += vec_weigh_byte_pairs(gather_vector(&windows, below), lower);
+      vec_store(to + i, (VecU8)sums);
     }
     for (int w = 0; w < n_windows; w++)
-      windows.at[w] +=
-          lanes == TX_LANES_THINNED ? n_windows * TX_GATHER_VECTOR : windows.advance[w];
+      windows.at[w] += lanes == TX_LANES_THINNED ? n_windows * VEC_BYTES : windows.advance[w];
   }
 }
 
@@ -96,24 +103,25 @@ static void run_any_stride(const TxStride *stride, ptrdiff_t period, Use use, pt
 /* With a constant number of windows, they stay in registers. */
 TX_INLINE void run_strides(const TxGather *gather, Use use, ptrdiff_t below, int weight, void *to) {
 #define RUN(n_windows, lanes) run_stride(stride, n_windows, lanes, period, use, below, weight, to)
-  const ptrdiff_t period = use <= USE_MEANS ? gather->period : TX_GATHER_VECTOR;
+  const ptrdiff_t period = use <= USE_MEANS ? gather->period : VEC_BYTES;
   for (const TxStride *stride = gather->strides; stride < gather->strides + gather->n_strides;
        stride++) {
-    if (stride->n_windows == 2 && stride->lanes == TX_LANES_THINNED)
+    const TxLanes lanes = VEC_WINDOWS > 1 ? stride->lanes : TX_LANES_APART;
+    if (stride->n_windows == 2 && lanes == TX_LANES_THINNED)
       RUN(2, TX_LANES_THINNED);
-    else if (stride->lanes == TX_LANES_THINNED)
+    else if (lanes == TX_LANES_THINNED)
       RUN(4, TX_LANES_THINNED);
-    else if (stride->n_windows == 1 && stride->lanes == TX_LANES_TOGETHER)
+    else if (stride->n_windows == 1 && lanes == TX_LANES_TOGETHER)
       RUN(1, TX_LANES_TOGETHER);
-    else if (stride->n_windows == 1 && stride->lanes == TX_LANES_ADJACENT)
+    else if (stride->n_windows == 1 && lanes == TX_LANES_ADJACENT)
       RUN(1, TX_LANES_ADJACENT);
     else if (stride->n_windows == 1)
       RUN(1, TX_LANES_APART);
-    else if (stride->n_windows == 2 && stride->lanes == TX_LANES_TOGETHER && use == USE_BYTES)
+    else if (stride->n_windows == 2 && lanes == TX_LANES_TOGETHER && use == USE_BYTES)
       RUN(2, TX_LANES_TOGETHER);
     else if (stride->n_windows == 2)
       RUN(2, TX_LANES_APART);
-    else if (stride->n_windows == 3 && stride->lanes == TX_LANES_TOGETHER && use == USE_BYTES)
+    else if (stride->n_windows == 3 && lanes == TX_LANES_TOGETHER && use == USE_BYTES)
       RUN(3, TX_LANES_TOGETHER);
     else if (stride->n_windows == 3 && use == USE_BYTES)
       RUN(3, TX_LANES_APART);
@@ -158,21 +166,21 @@ static void sum_word_pairs(const TxGather *pairs, uint16_t *sums) {
 /* The last vector overlaps the one before it. */
 TX_INLINE void sum_word_vectors(const TxSource *source, TxWordRows rows, int n_rows,
                                 uint16_t *sums) {
-  const __m256i mask = _mm256_set1_epi32((int)source->mask);
-  const __m256i shift = _mm256_set1_epi32(source->shift);
-  for (int next = 0; next < rows.n_words; next += 16) {
-    ptrdiff_t i = tx_min(next, rows.n_words - 16);
-    __m256i sum = _mm256_setzero_si256();
+  const uint16_t mask = (uint16_t)source->mask;
+  const VecU32 shift = vec_all_words((uint32_t)source->shift);
+  for (int next = 0; next < rows.n_words; next += VEC_BYTES / 2) {
+    ptrdiff_t i = tx_min(next, rows.n_words - VEC_BYTES / 2);
+    VecU16 sum = {0};
     for (int r = 0; r < n_rows; r++) {
-      __m256i codes = _mm256_srlv_epi32(load(rows.words[r] + 2 * i) & mask, shift);
-      sum = _mm256_add_epi16(sum, _mm256_mullo_epi16(codes, _mm256_set1_epi16(rows.weights[r])));
+      VecU16 codes = (VecU16)((VecU32)((VecU16)vec_load(rows.words[r] + 2 * i) & mask) >> shift);
+      sum += codes * (uint16_t)rows.weights[r];
     }
-    store(sums + i, sum);
+    vec_store(sums + i, (VecU8)sum);
   }
 }
 
 static void sum_word_rows(const TxSource *source, const TxWordRows *rows, uint16_t *sums) {
-  if (rows->n_words < 16)
+  if (rows->n_words < VEC_BYTES / 2)
     plain_sum_word_rows(source, rows, sums);
   else if (rows->weights[1] == 0)
     sum_word_vectors(source, *rows, 1, sums);
@@ -181,10 +189,12 @@ static void sum_word_rows(const TxSource *source, const TxWordRows *rows, uint16
 }
 
 static void mix_row(const TxMixer *mixer, uint8_t *to) {
-  if (!tx_mix_row_avx2(mixer, to))
+  if (!VEC_WITHOUT_VBMI(tx_mix_row)(mixer, to))
     plain_mix_row(mixer, to);
 }
 
-bool tx_repack_tile_avx2(const TxCpuTile *tile, const TxOutput *output) {
+bool TX_CPU_OWN(tx_repack_tile)(const TxCpuTile *tile, const TxOutput *output) {
+  if (VEC_BYTES == TX_CACHE_LINE && tile->width < 2 * VEC_BYTES) /* for its chroma */
+    return VEC_NARROWER(tx_repack_tile)(tile, output);
   return repack_tile(tile, output);
 }

@@ -1,9 +1,7 @@
-/* The steps of steps.h, written so that a compiler can vectorize them for any instruction set. */
-#pragma once
+/* Written so that a compiler can vectorize each loop for any instruction set. */
+#include "kernels/dither/cpu/steps.h"
 
 #include <string.h>
-
-#include "kernels/dither/cpu/steps.h"
 
 /* Up to one period of the screen's row `y`. */
 TX_INLINE void screen_bytes(const TxDitherJob *job, int y, const uint8_t *restrict in,
@@ -80,3 +78,5 @@ static void diffuse(const TxDitherJob *job, TxDiffusionTile *tile, TxTileErrors 
   else
     diffuse_by(TX_DITHER_BY_SIXTEENTHS, job, tile, errors);
 }
+
+const TxDitherSteps TX_CPU_OWN(tx_dither_steps) = {screen_row, diffuse};
