@@ -59,7 +59,7 @@ static void copy_columns(const TxCpuTile *tile, const TxSource *source, Stretch 
   TxRows from = {tx_plane_pixel(source->plane, x.first - back, y.first, bytes),
                  y.step * (ptrdiff_t)source->plane.pitch};
   TxRows to = {tx_target_sample(tile->targets, 0, back), x.step * (ptrdiff_t)tile->targets->pitch};
-  transpose(from, tile->height, tile->width, bytes, to);
+  transpose(from, tile->height, tile->width, bytes, to, true);
 }
 
 /* Copies an axis-aligned tile if each of its samples is the source's next pixel, none of them

@@ -91,7 +91,7 @@ static void mix_run(const TxCpuTile *tile, const TxTerms *terms, Words *words, i
   if (tx_stores_tensor(&tile->store))
     mix_elements(tile, terms, words, n);
   else if (!has_several_bytes(&tile->store) ||
-           !mix_bytes(&tile->mix, terms, (uint8_t *)words->of[0], n))
+           !mix_bytes(&tile->mix, terms, 0, 4, (uint8_t *)words->of[0], n))
     mix_slots(tile, terms, words, n);
 }
 
@@ -146,6 +146,47 @@ static void write_by_definition(const TxCpuTile *tile, const float bias[4], cons
   }
 }
 
+typedef float __attribute__((aligned(1), may_alias)) UnalignedFloat;
+
+TX_INLINE void mix_floats(float bias, const SlotTerms *terms, int n_terms, TxElements elements,
+                          int c, UnalignedFloat *restrict to, int n) {
+  for (int i = 0; i < n; i++) {
+    float code = bias;
+    for (int t = 0; t < n_terms; t++)
+      code = fmaf(terms->gain[t], terms->values[t][i], code);
+    to[i] = tx_float_from_bits(tx_element_bits(TX_DTYPE_FLOAT32, &elements, c, tx_clamp_code(code)));
+  }
+}
+
+/* For plane c of a float32 tensor in colour. False if it leaves that to the caller. */
+static bool mix_float_plane(const TxCpuTile *tile, const TxTerms *terms, int c, void *to, int n) {
+  SlotTerms own;
+  find_slot_terms(terms, c, &own);
+  if (own.count == 0 || own.count > TX_FUSED_TERMS)
+    return false;
+  TX_WITH_BYTES(own.count, mix_floats(tile->mix.bias[c], &own, tx_min(BYTES, TX_FUSED_TERMS),
+                                      tile->store.elements, c, to, n))
+  return true;
+}
+
+/* The usual stores need no words in between. False if it leaves the samples to the caller, who may
+ * then write some of them again. */
+static bool mix_in_place(const TxCpuTile *tile, const TxTerms *terms, int x, int y, int n) {
+  const TxStore *store = &tile->store;
+  const bool floats = tx_stores_tensor(store) && store->bytes == 4 && store->n_targets > 1;
+  if (!floats && store->packing != TX_PACKING_BYTES &&
+      !(store->packing == TX_PACKING_APART && store->max[0] == UINT8_MAX))
+    return false;
+  for (int t = 0; t < store->n_targets; t++) {
+    uint8_t *to = tx_target_sample(&tile->targets[t], x, y);
+    if (tile->targets[t].step != store->bytes ||
+        !(floats ? mix_float_plane(tile, terms, t, to, n)
+                 : mix_bytes(&tile->mix, terms, t, store->bytes, to, n)))
+      return false;
+  }
+  return true;
+}
+
 static void mix_and_store(const TxCpuTile *tile, const TxTerms *terms, int x, int y, int n) {
   StagedRun staged;
   terms = stage_terms(tile, terms, &staged, n);
@@ -153,8 +194,7 @@ static void mix_and_store(const TxCpuTile *tile, const TxTerms *terms, int x, in
     write_by_definition(tile, tile->mix.bias, terms, 0, 1, x, y, n);
     return;
   }
-  if (has_several_bytes(&tile->store) && tile->store.bytes == 4 &&
-      mix_bytes(&tile->mix, terms, tx_target_sample(tile->targets, x, y), n))
+  if (mix_in_place(tile, terms, x, y, n))
     return;
   Words words;
   mix_run(tile, terms, &words, n);
@@ -174,8 +214,16 @@ static void fill_border(const TxCpuTile *tile, int left, int top, int right, int
     uint32_t word = tx_target_word(&tile->store, &border, t), words[TX_RUN];
     for (int i = 0; i < tx_min(right - left, TX_RUN); i++)
       words[i] = word;
-    for (int y = top; y < bottom; y++)
-      for (int x = left; x < right; x += TX_RUN)
-        store_words(tile, t, x, y, words, tx_min(right - x, TX_RUN));
+    for (int x = left; x < right; x += TX_RUN) {
+      const TxTarget *target = &tile->targets[t];
+      const int n = tx_min(right - x, TX_RUN);
+      const bool copies = target->step == tile->store.bytes;
+      for (int y = top; y < bottom; y++)
+        if (y > top && copies)
+          memcpy(tx_target_sample(target, x, y), tx_target_sample(target, x, top),
+                 (size_t)n * target->step);
+        else
+          store_words(tile, t, x, y, words, n);
+    }
   }
 }

@@ -39,6 +39,8 @@ TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, con
   blend_rows(sums[0], sums[1], weights, 1, padded, to, TX_SPAN);
 }
 
+static void slide(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]) {}
+
 TX_INLINE int add_byte_rows(const TxWeighing *weighing, ptrdiff_t ahead, int n) {
   return 0;
 }
@@ -52,7 +54,7 @@ TX_INLINE void sum_lanes(const float *restrict columns, const TxTap *taps, int n
       sums[i] = fmaf(taps[t].weight, columns[taps[t].index * n + i], sums[i]);
 }
 
-static bool mix_bytes(const TxMix *mix, const TxTerms *terms, uint8_t *to, int n) {
+static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to, int n) {
   return false;
 }
 
@@ -69,7 +71,7 @@ static void pack_triples(const uint8_t *from, uint8_t *to, int n) {
   plain_pack_triples(from, to, n);
 }
 
-static void transpose(TxRows from, int width, int height, int bytes, TxRows to) {
+static void transpose(TxRows from, int width, int height, int bytes, TxRows to, bool cold) {
   TX_WITH_BYTES(bytes, plain_transpose(from, width, height, BYTES, to, BYTES))
 }
 

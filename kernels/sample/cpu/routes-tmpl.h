@@ -71,7 +71,7 @@ static bool turned_tile(const TxCpuTile *tile) {
     TxRows from = {upright.targets[t].data, (ptrdiff_t)pitch};
     TxRows to = {target->data, (ptrdiff_t)target->pitch};
     if (target->step == bytes)
-      transpose(from, upright.width, upright.height, bytes, to);
+      transpose(from, upright.width, upright.height, bytes, to, true);
     else
       TX_WITH_BYTES(bytes,
                     plain_transpose(from, upright.width, upright.height, BYTES, to, target->step))

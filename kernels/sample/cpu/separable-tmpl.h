@@ -4,10 +4,12 @@
  * so that the sums across, whose order is fixed, run side by side for any layout and any taps. */
 #pragma once
 
+#include "kernels/sample/cpu/avx512/sweep.h"
 #include "kernels/sample/cpu/columns-tmpl.h"
 #include "kernels/sample/cpu/resize-tmpl.h"
 
 #define GROUP (TX_RUN / TX_LANES) /* the columns that are mixed at once */
+#define SWEEPS (TX_VECTOR_BYTES == 64)
 
 /* One source on its way through a tile. */
 typedef struct Filter {
@@ -23,6 +25,7 @@ typedef struct Filter {
   int pitch;      /* the floats from one row to the next */
   float *rows;    /* the sums down: TX_LANES rows of n_values */
   float *columns; /* the same, transposed */
+  TxSweep *sweep; /* in the room of those two */
 } Filter;
 
 /* How many rows ahead of a tap to prefetch the source: a little more than the taps move from one
@@ -31,6 +34,13 @@ static int rows_ahead(const TxCpuTile *tile, const TxSource *source) {
   TxFixed step = tile->part.v.per_y >> source->y.sub;
   return tx_clamp(tx_whole(step), -6, 6) + (step < 0 ? -2 : 2);
 }
+
+#if SWEEPS
+static bool may_sweep(const Filter *filter) {
+  return tx_pixel_is_8bit(filter->source->layout) &&
+         tx_max(filter->across.n_taps, filter->down.n_taps) <= TX_MOST_SWEPT_TAPS;
+}
+#endif
 
 static bool open_filter(Filter *filter, const TxCpuTile *tile, const TxSource *source) {
   const TxSampleItem *item = tile->item;
@@ -61,12 +71,15 @@ static bool open_filter(Filter *filter, const TxCpuTile *tile, const TxSource *s
                              rows_ahead(tile, source) * (ptrdiff_t)source->plane.pitch};
 
   filter->pitch = tx_div_up(filter->read.n_values, TX_LANES) * TX_LANES;
-  size_t n_floats = (size_t)TX_LANES * filter->pitch;
-  filter->rows = tx_cpu_scratch_take(tile->scratch, 2 * n_floats * sizeof(float));
+  size_t n_floats = (size_t)TX_LANES * filter->pitch, size = 2 * n_floats * sizeof(float);
+#if SWEEPS
+  if (may_sweep(filter))
+    size = MAX(size, tx_sweep_size(tile->width, filter->across.n_taps, last + 1 - first));
+#endif
+  filter->rows = tx_cpu_scratch_take(tile->scratch, size);
   if (!filter->rows)
     return false;
   filter->columns = filter->rows + n_floats;
-  memset(filter->rows, 0, n_floats * sizeof(float));
   return true;
 }
 
@@ -122,7 +135,7 @@ static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_ro
     filter->row_scale[lane] = filter->row_miss[lane] = 0;
   TxRows rows = {(uint8_t *)filter->rows, (ptrdiff_t)sizeof(float) * filter->pitch};
   TxRows columns = {(uint8_t *)filter->columns, sizeof(float) * TX_LANES};
-  transpose(rows, filter->read.n_values, TX_LANES, sizeof(float), columns);
+  transpose(rows, filter->read.n_values, TX_LANES, sizeof(float), columns, false);
 }
 
 TX_INLINE void filter_across(Filter *restrict filter, int channels, int n_taps, int left,
@@ -173,7 +186,7 @@ static void store_group(const TxCpuTile *tile, const TxTerms *terms, int left, i
   for (int t = 0; t < tile->store.n_targets; t++) {
     _Alignas(TX_CACHE_LINE) uint32_t rows[TX_LANES][GROUP];
     TxRows columns = {(uint8_t *)words.of[t], sizeof **rows * TX_LANES};
-    transpose(columns, TX_LANES, n_columns, sizeof **rows, (TxRows){(uint8_t *)rows, sizeof *rows});
+    transpose(columns, TX_LANES, n_columns, sizeof **rows, (TxRows){(uint8_t *)rows, sizeof *rows}, false);
     for (int y = 0; y < n_rows; y++)
       store_words(tile, t, left, top + y, rows[y], n_columns);
   }
@@ -195,6 +208,47 @@ static void filter_band(const TxCpuTile *tile, Filter *filters, int n_filters, i
   }
 }
 
+#if SWEEPS
+static bool plan_sweep(Filter *filter, const TxCpuTile *tile) {
+  const int bytes = tx_pixel_bytes(filter->source->layout);
+  filter->sweep = (TxSweep *)filter->rows;
+  return may_sweep(filter) &&
+         tx_plan_sweep(filter->sweep, filter->column_taps, filter->column_norms, tile->width,
+                       filter->across.n_taps, filter->read.n_values / bytes, bytes);
+}
+
+static void add_swept_terms(Filter *filter, const TxCpuTile *tile, int y, TxTerms *terms) {
+  const TxSource *source = filter->source;
+  const TxTap *taps = plan_row(filter, tile, y, 0).taps;
+  TxPlane from = source->plane;
+  from.data += (size_t)filter->read.first * tx_pixel_bytes(source->layout);
+  tx_sweep_row(filter->sweep, from, filter->read.ahead, taps, filter->down.n_taps,
+               filter->row_scale[0], filter->filtered.of[0], RUN_PITCH);
+  add_channels(terms, &tile->mix, source, &filter->filtered);
+  if (!mixes_misses(tile->item))
+    return;
+  for (int x = 0, n = tile->width; x < n; x++)
+    filter->miss[x] = tx_joint_miss(filter->column_norms[x].miss, filter->row_miss[0]);
+  add_misses(terms, &tile->mix, (int)(source - tile->item->sources), filter->miss);
+}
+
+/* False, with nothing done, unless it suits every filter. */
+static bool try_sweep(const TxCpuTile *tile, Filter *filters, int n_filters) {
+  for (int f = 0; f < n_filters; f++)
+    if (!plan_sweep(&filters[f], tile))
+      return false;
+  for (int y = 0; y < tile->height; y++) {
+    prefetch_targets(tile, 0, y + 1, tile->width);
+    TxTerms terms;
+    start_terms(&terms);
+    for (int f = 0; f < n_filters; f++)
+      add_swept_terms(&filters[f], tile, y, &terms);
+    mix_and_store(tile, &terms, 0, y, tile->width);
+  }
+  return true;
+}
+#endif
+
 static bool separable_tile(const TxCpuTile *tile) {
   const TxSampleItem *item = tile->item;
   Filter *filters = tx_cpu_scratch_take(tile->scratch, item->n_sources * sizeof *filters);
@@ -205,6 +259,12 @@ static bool separable_tile(const TxCpuTile *tile) {
     if (tx_mixes_source(&tile->mix, s) &&
         !open_filter(&filters[n_filters++], tile, &item->sources[s]))
       return false;
+#if SWEEPS
+  if (try_sweep(tile, filters, n_filters))
+    return true;
+#endif
+  for (int f = 0; f < n_filters; f++)
+    memset(filters[f].rows, 0, sizeof(float) * TX_LANES * filters[f].pitch);
   for (int top = 0; top < tile->height; top += TX_LANES) {
     if (tx_is_stopped(tile->stop))
       return false;

@@ -101,16 +101,15 @@ TX_INLINE void direct_span(const TxCpuTile *tile, const Span *span, int bytes) {
   _Alignas(TX_CACHE_LINE) uint8_t spare[4 * TX_SPAN];
   uint8_t *to = tx_target_sample(tile->targets, span->x, span->y);
   uint8_t *padded = bytes == 3 || span->count < TX_SPAN || has_unused_bits(source) ? spare : to;
+  prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
   if (tile->part.nearest)
     fetch(source->plane.data, taps.offsets, bytes, 1, padded);
   else
     blend_quads(source->plane, taps.offsets, bytes, taps.x, taps.y, padded);
-  if (bytes == 3) {
-    prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
+  if (bytes == 3)
     pack_triples(spare, to, span->count);
-  } else if (padded == spare) {
+  else if (padded == spare)
     copy_pixels(source, spare, to, bytes, span->count);
-  }
 }
 
 /* `count` pixels from tap (x, y) of each sample. */

@@ -13,12 +13,6 @@ typedef struct TxRows {
   ptrdiff_t pitch;
 } TxRows;
 
-/* A filter at one sample. */
-typedef struct TxTap {
-  int index;
-  float weight;
-} TxTap;
-
 /* Up to four rows of a source, and one or two rows of sums that each weigh them in their own way.
  */
 typedef struct TxWeighing {
@@ -49,6 +43,10 @@ static void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, int c
 static void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint32_t *across,
                         const uint32_t *down, uint8_t *to);
 
+/* Makes those spans of a warp's tile for which it has a faster way, and sets the bit of each one's
+ * row in its cell's word. */
+static void slide(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]);
+
 /* Adds rows of n bytes to the sums, which have room for a multiple of TX_LANES. Returns how many it has done, and leaves the rest to the
  * caller. `ahead` leads from a row to one that is wanted soon. */
 static int add_byte_rows(const TxWeighing *weighing, ptrdiff_t ahead, int n);
@@ -57,8 +55,10 @@ static int add_byte_rows(const TxWeighing *weighing, ptrdiff_t ahead, int n);
 static void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int channels,
                       float *sums);
 
-/* Mixes n samples into words in which slot k is byte k. False if it leaves them to the caller. */
-static bool mix_bytes(const TxMix *mix, const TxTerms *terms, uint8_t *to, int n);
+/* Mixes n samples into pixels whose bytes are the slots from `first` on. False if it leaves them to
+ * the caller. */
+static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to,
+                      int n);
 
 /* tx_pass_colors() for up to TX_RUN samples. The rows have TX_LANES zeros after them, which it may
  * overwrite. */
@@ -67,8 +67,9 @@ static void pass_stages(const TxStages *stages, float *const rgb[3], int n);
 /* Drops the fourth byte of n pixels. */
 static void pack_triples(const uint8_t *from, uint8_t *to, int n);
 
-/* Pixel (x, y) of `from`, which has that size, becomes pixel (y, x) of `to`. */
-static void transpose(TxRows from, int width, int height, int bytes, TxRows to);
+/* Pixel (x, y) of `from`, which has that size, becomes pixel (y, x) of `to`. `cold` says that
+ * they are not in the cache. */
+static void transpose(TxRows from, int width, int height, int bytes, TxRows to, bool cold);
 
 TX_INLINE void prefetch_targets(const TxCpuTile *tile, int x, int y, int n) {
   for (const TxTarget *target = tile->targets; target < tile->targets + tile->store.n_targets;

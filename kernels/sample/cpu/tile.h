@@ -16,6 +16,7 @@
 #define TX_RUN 512        /* the most samples in a run of floats */
 #define TX_RUN_BYTES 8192 /* the most bytes in a run of pixels that stay whole numbers */
 #define TX_SPAN TX_CELL   /* the samples that a warp takes side by side */
+#define TX_WARP_CELLS 8   /* across a tile of a warp, which is one cell high */
 
 /* The rows that separable filters take side by side, in any instruction set and in this one. */
 #define TX_MOST_LANES 16
@@ -42,6 +43,12 @@ typedef struct TxCpuTile {
   TxStore store;
   TxTarget targets[TX_MAX_PLANES]; /* those of the store, from the tile's corner */
 } TxCpuTile;
+
+/* A filter at one sample. */
+typedef struct TxTap {
+  int index;
+  float weight;
+} TxTap;
 
 /* False if there was no scratch memory, or the job was stopped. */
 typedef bool (*TxTileFunc)(const TxCpuTile *tile);

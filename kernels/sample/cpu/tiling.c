@@ -6,7 +6,6 @@
 #include "kernels/sample/math/locate.h"
 
 enum {
-  WARP_TILE_WIDTH = 8 * TX_CELL,
   TURNED_TILE_SIDE = 256,
   SEPARABLE_COLUMNS = 1024, /* of the source, so that their sums stay in the cache */
 };
@@ -129,7 +128,7 @@ int tx_plan_tiling(TxCpuTiling *tiling, const TxSampleItem *item, const TxOutput
   tiling->turned = whole->route != TX_ROUTE_WARP && !is_upright(&whole->part);
 
   if (whole->route == TX_ROUTE_WARP) {
-    tiling->width = WARP_TILE_WIDTH;
+    tiling->width = TX_WARP_CELLS * TX_CELL;
     tiling->height = TX_CELL;
   } else if (tiling->turned) {
     tiling->width = TURNED_TILE_SIDE;

@@ -21,7 +21,8 @@ TX_INLINE bool is_outer(Interior interior, const Positions *positions, int i) {
 
 TX_INLINE bool is_all_inner(const TxSampleItem *item, Interior interior,
                             const Positions *positions) {
-  if (!tx_is_curved(item))
+  /* Single words cannot be read at once from the upper half of a 64-byte vector just stored. */
+  if (!tx_is_curved(item) && TX_VECTOR_BYTES < 64)
     return !is_outer(interior, positions, 0) && !is_outer(interior, positions, TX_SPAN - 1);
   int any = 0;
   for (int i = 0; i < TX_SPAN; i++)
@@ -255,12 +256,18 @@ static bool warp_tile(const TxCpuTile *tile) {
   Cell cell;
   Span span = {.filters = &filters};
   plan_strides(&tile->part, &cell);
+  uint64_t done[TX_WARP_CELLS] = {0};
+  slide(tile, done);
   for (span.x = 0; span.x < tile->width; span.x += TX_SPAN) {
-    Footprint footprints[TX_MAX_PLANES];
-    find_footprints(tile, tile->x + span.x + TX_SPAN, tile->y, footprints);
+    const uint64_t slid = done[span.x / TX_SPAN];
+    Footprint footprints[TX_MAX_PLANES] = {0};
+    if (!slid)
+      find_footprints(tile, tile->x + span.x + TX_SPAN, tile->y, footprints);
     enter_cell(tile, tile->x + span.x, tile->y, &cell);
     span.count = cell.count;
     for (span.y = 0; span.y < tile->height; span.y++) {
+      if (slid >> span.y & 1)
+        continue;
       for (int s = 0; s < item->n_sources; s++)
         prefetch_footprint(&footprints[s]);
       sample_span(tile, &cell, &filters, &span);

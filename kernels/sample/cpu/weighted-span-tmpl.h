@@ -28,6 +28,7 @@ static void weigh_words(const TxCpuTile *tile, const Span *span) {
     fetch_pairs(source, &taps, 0, y, pairs[y]);
   find_fractions(&span->positions.u, axes.x, across);
   find_fractions(&span->positions.v, axes.y, down);
+  prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
   TxAlphaRule rule = tile->item->alpha;
   if (rule.flattens)
     TX_WITH_BYTES(rule.channel + 1,

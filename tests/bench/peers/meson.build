@@ -31,7 +31,7 @@ foreach peer : [
   # A library of its own, so that the prefix supplies none of the benchmark's other libraries.
   include = headers == '/usr/include' ? [] : ['-isystem', headers]
   cpu_peers += shared_library(peer[0] + '-peer', peer[1],
-    c_args: include + ['-fvisibility=default'], cpp_args: include,
+    c_args: include + ['-fvisibility=default'], cpp_args: include + ['-Wno-unused-parameter'],
     override_options: ['cpp_std=c++17'],
     link_args: (libs == '' ? [] : ['-L' + libs]) + peer[4], build_rpath: libs,
     include_directories: root_inc, dependencies: glib_dep.partial_dependency(compile_args: true),

@@ -1,7 +1,7 @@
 #include "kernels/sample/cpu/vector/mixer.h"
 
 #include "common/cache.h"
-#include "common/vector/vector.h"
+#include "kernels/sample/cpu/vector/pack.h"
 
 enum {
   /* Samples; the last block of a row overlaps the one before it. */
@@ -107,22 +107,21 @@ TX_INLINE void prefetch_block(const Vectors *vectors, Shape shape, const uint8_t
   tx_prefetch((uintptr_t)to + i * bytes + vectors->pitch, BLOCK * bytes);
 }
 
-/* Clamps to bytes. Each lane has four of a, then four of b, c and d. */
-TX_INLINE VecU8 pack_bytes(VecI32 a, VecI32 b, VecI32 c, VecI32 d) {
-  return vec_pack_to_u8(vec_pack_to_i16(a, b), vec_pack_to_i16(c, d));
-}
-
+/* For one or two slots, of a byte each. */
 TX_INLINE void mix_bytes(const Vectors *vectors, Shape shape, uint8_t *to, int n) {
+  const int bytes = shape.n_slots;
   for (int block = 0; block < n; block += BLOCK) {
     const ptrdiff_t first = tx_min(block, n - BLOCK);
-    prefetch_block(vectors, shape, to, 1, first);
-    for (int k = 0; k < BLOCK; k += VEC_BYTES) {
-      const ptrdiff_t i = first + k;
-      VecU8 packed = pack_bytes(mix_vector(vectors, shape, i).of[0],
-                                mix_vector(vectors, shape, i + VEC_WORDS).of[0],
-                                mix_vector(vectors, shape, i + 2 * VEC_WORDS).of[0],
-                                mix_vector(vectors, shape, i + 3 * VEC_WORDS).of[0]);
-      vec_store(to + i, vec_join_quarters(packed));
+    prefetch_block(vectors, shape, to, bytes, first);
+    for (int k = 0; k < BLOCK; k += count_packed(bytes)) {
+      VecI32 packed[4];
+      VEC_UNROLL
+      for (int j = 0; j < 4 / bytes; j++) {
+        Codes codes = mix_vector(vectors, shape, first + k + j * VEC_WORDS);
+        for (int slot = 0; slot < bytes; slot++)
+          packed[j * bytes + slot] = codes.of[slot];
+      }
+      store_codes(to + (first + k) * bytes, bytes, packed);
     }
   }
 }
@@ -139,20 +138,6 @@ TX_INLINE void mix_words(const Vectors *vectors, Shape shape, const TxMixer *mix
       VecU16 packed = vec_pack_to_u16(mix_vector(vectors, shape, i).of[0],
                                       mix_vector(vectors, shape, i + VEC_WORDS).of[0]);
       vec_store(to + 2 * i, vec_join_halves((VecU8)((VecU32)vec_min_u16(packed, max) << shift)));
-    }
-  }
-}
-
-TX_INLINE void mix_byte_pairs(const Vectors *vectors, Shape shape, uint8_t *to, int n) {
-  const LaneU8 zip = {0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15};
-  for (int block = 0; block < n; block += BLOCK) {
-    const ptrdiff_t first = tx_min(block, n - BLOCK);
-    prefetch_block(vectors, shape, to, 2, first);
-    for (int k = 0; k < BLOCK; k += 2 * VEC_WORDS) {
-      const ptrdiff_t i = first + k;
-      Codes low = mix_vector(vectors, shape, i), high = mix_vector(vectors, shape, i + VEC_WORDS);
-      VecU8 packed = pack_bytes(low.of[0], low.of[1], high.of[0], high.of[1]);
-      vec_store(to + 2 * i, vec_join_halves(vec_reorder(packed, zip)));
     }
   }
 }
@@ -197,9 +182,7 @@ TX_INLINE void mix_shape(const TxMixer *mixer, Shape shape, uint8_t *to) {
     mix_pixels(&vectors, shape, mixer, 3, to, n);
   else if (shape.n_slots == 3)
     mix_pixels(&vectors, shape, mixer, 4, to, n);
-  else if (shape.n_slots == 2)
-    mix_byte_pairs(&vectors, shape, to, n);
-  else if (bytes == 2)
+  else if (shape.n_slots == 1 && bytes == 2)
     mix_words(&vectors, shape, mixer, to, n);
   else
     mix_bytes(&vectors, shape, to, n);

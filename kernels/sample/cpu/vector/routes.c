@@ -1,6 +1,8 @@
 /* The CPU's routes for any instruction set with vectors. */
+#include "kernels/sample/cpu/avx512/slide.h"
 #include "kernels/sample/cpu/routes-tmpl.h"
 #include "kernels/sample/cpu/vector/fetch.h"
+#include "kernels/sample/cpu/vector/pack.h"
 #include "kernels/sample/cpu/vector/stages.h"
 
 #define VEC_HALVES (VEC_BYTES / 2)
@@ -23,6 +25,22 @@ TX_INLINE void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weig
   plain_blend_pairs(pairs + 2 * i, bytes, weights + i, to + i, n - (int)i / bytes);
 }
 
+typedef struct Offsets {
+  _Alignas(TX_CACHE_LINE) uint32_t of[TX_SPAN];
+} Offsets;
+
+/* A word from the upper half of a 64-byte store can be loaded only once that store, and every one
+ * before it, has reached the cache. So the offsets are stored again in halves. */
+TX_INLINE const uint32_t *for_single_loads(const uint32_t *offsets, Offsets *spare) {
+#ifdef VEC_IS_AVX512
+  for (int i = 0; i < TX_SPAN; i += VEC_WORDS / 2)
+    *(volatile __m256i *)(spare->of + i) = _mm256_loadu_si256((const __m256i *)(offsets + i));
+  return opaque(spare->of);
+#else
+  return offsets;
+#endif
+}
+
 TX_INLINE void fetch_span(const uint8_t *from, const uint32_t *offsets, int size, bool gathers,
                           uint8_t *to) {
   for (int i = 0; i < TX_SPAN; i += VEC_BYTES / padded_size(size))
@@ -31,13 +49,16 @@ TX_INLINE void fetch_span(const uint8_t *from, const uint32_t *offsets, int size
 
 TX_INLINE void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, int count,
                      uint8_t *to) {
-  if (count * bytes == 1)
-    for (int i = 0; i < TX_SPAN; i++)
-      to[i] = from[offsets[i]];
-  else if (gathers_are_fast())
+  if (count * bytes > 1 && gathers_are_fast()) {
     fetch_span(from, offsets, count * bytes, true, to);
-  else
+    return;
+  }
+  Offsets spare;
+  offsets = for_single_loads(offsets, &spare);
+  if (count * bytes > 1)
     fetch_span(from, offsets, count * bytes, false, to);
+  for (int i = 0; count * bytes == 1 && i < TX_SPAN; i++)
+    to[i] = from[offsets[i]];
 }
 
 /* The weights of a vector of 16-bit channels, times 2^shift, from the words of their samples. */
@@ -97,10 +118,17 @@ TX_INLINE void blend_span(TxPlane from, const uint32_t *offsets, int bytes, cons
 
 TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint32_t *across,
                            const uint32_t *down, uint8_t *to) {
+  Offsets spare;
   if (gathers_are_fast())
     blend_span(from, offsets, bytes, across, down, true, to);
   else
-    blend_span(from, offsets, bytes, across, down, false, to);
+    blend_span(from, for_single_loads(offsets, &spare), bytes, across, down, false, to);
+}
+
+static void slide(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]) {
+#ifdef VEC_IS_AVX512
+  tx_slide_tile(tile, done);
+#endif
 }
 
 /* Only AVX-512 is given an `n` below VEC_WORDS. */
@@ -158,46 +186,42 @@ TX_INLINE void sum_lanes(const float *columns, const TxTap *taps, int n_taps, in
     vec_store_floats(sums + k * VEC_WORDS, lanes[k]);
 }
 
-/* Rounds and clamps four slots to the bytes of words. */
-TX_INLINE VecU8 pack_slots(const VecF32 slots[4]) {
-  VecU16 low = vec_pack_to_i16(vec_round(slots[0]), vec_round(slots[1]));
-  VecU16 high = vec_pack_to_i16(vec_round(slots[2]), vec_round(slots[3]));
-  return vec_reorder(vec_pack_to_u8(low, high),
-                     (LaneU8){0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15});
-}
-
-/* Slot k has n_terms terms: the first ones, or if `diagonal` term k alone. The last vector overlaps
- * the one before it. */
-TX_INLINE void mix_vectors(const TxMix *mix, const TxTerms *terms, int n_terms, bool diagonal,
-                           uint8_t *to, int n) {
+/* Slot k of a pixel has n_terms terms: the first ones, or if `diagonal` term k alone. The last
+ * vector overlaps the one before it. */
+TX_INLINE void mix_vectors(const float *biases, const TxTerms *terms, int first, int bytes,
+                           int n_terms, bool diagonal, uint8_t *to, int n) {
+  const int count = count_packed(bytes);
   VecF32 bias[4], gain[4][TX_FUSED_TERMS];
   const float *values[4][TX_FUSED_TERMS];
-  for (int k = 0; k < 4; k++) {
-    bias[k] = vec_all_floats(mix->bias[k]);
+  for (int k = 0; k < bytes; k++) {
+    bias[k] = vec_all_floats(biases[first + k]);
     for (int t = 0; t < n_terms; t++) {
-      gain[k][t] = vec_all_floats(terms->gain[diagonal ? k : t][k]);
+      gain[k][t] = vec_all_floats(terms->gain[diagonal ? k : t][first + k]);
       values[k][t] = terms->values[diagonal ? k : t];
     }
   }
-  for (int next = 0; next < n; next += VEC_WORDS) {
-    ptrdiff_t i = tx_min(next, n - VEC_WORDS);
-    VecF32 slots[4];
-    for (int k = 0; k < 4; k++) {
-      slots[k] = bias[k];
+  for (int next = 0; next < n; next += count) {
+    ptrdiff_t i = tx_min(next, n - count);
+    VecI32 codes[4];
+    VEC_UNROLL
+    for (int j = 0; j < bytes * count / VEC_WORDS; j++) {
+      const int k = j % bytes;
+      VecF32 slot = bias[k];
       for (int t = 0; t < n_terms; t++)
-        slots[k] = vec_fma(gain[k][t], vec_load_floats(values[k][t] + i), slots[k]);
+        slot = vec_fma(gain[k][t], vec_load_floats(values[k][t] + i + j / bytes * VEC_WORDS), slot);
+      codes[j] = vec_round(slot);
     }
-    vec_store(to + 4 * i, pack_slots(slots));
+    store_codes(to + bytes * i, bytes, codes);
   }
 }
 
-/* Makes term k the only one of slot k. False if a slot has several. */
-static bool sort_by_slot(const TxTerms *terms, TxTerms *sorted) {
-  for (int k = 0; k < 4; k++) {
+/* Makes term k the only one of slot `first` + k. False if a slot has several. */
+static bool sort_by_slot(const TxTerms *terms, int first, int n_slots, TxTerms *sorted) {
+  for (int k = 0; k < n_slots; k++) {
     int own = 0, n_own = 0;
     for (int t = 0; t < terms->count; t++) {
-      own = terms->gain[t][k] != 0 ? t : own;
-      n_own += terms->gain[t][k] != 0;
+      own = terms->gain[t][first + k] != 0 ? t : own;
+      n_own += terms->gain[t][first + k] != 0;
     }
     if (n_own > 1)
       return false;
@@ -207,14 +231,15 @@ static bool sort_by_slot(const TxTerms *terms, TxTerms *sorted) {
   return true;
 }
 
-static bool mix_bytes(const TxMix *mix, const TxTerms *terms, uint8_t *to, int n) {
+static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to,
+                      int n) {
   TxTerms sorted;
-  if (n < VEC_WORDS || terms->count == 0)
+  if (n < count_packed(bytes) || terms->count == 0)
     return false;
   if (terms->count == TX_FUSED_TERMS)
-    mix_vectors(mix, terms, TX_FUSED_TERMS, false, to, n);
-  else if (sort_by_slot(terms, &sorted))
-    mix_vectors(mix, &sorted, 1, true, to, n);
+    TX_WITH_BYTES(bytes, mix_vectors(mix->bias, terms, first, BYTES, TX_FUSED_TERMS, false, to, n))
+  else if (sort_by_slot(terms, first, bytes, &sorted))
+    TX_WITH_BYTES(bytes, mix_vectors(mix->bias, &sorted, first, BYTES, 1, true, to, n))
   else
     return false;
   return true;
@@ -244,9 +269,10 @@ TX_INLINE void transpose_block(TxRows from, int bytes, TxRows to) {
 }
 
 /* The last blocks overlap those before them. A band writes a few whole cache lines of each row. */
-TX_INLINE void transpose_pixels(TxRows from, int width, int height, int bytes, TxRows to) {
+TX_INLINE void transpose_pixels(TxRows from, int width, int height, int bytes, TxRows to,
+                                bool cold) {
   const int side = LANE_BYTES / bytes, block_rows = VEC_LANES * side;
-  const int band_rows = 4 * TX_CACHE_LINE / bytes;
+  const int band_rows = 4 * TX_CACHE_LINE / bytes, line = TX_CACHE_LINE / bytes;
   if (bytes == 3 || width < side || height < block_rows) {
     plain_transpose(from, width, height, bytes, to, bytes);
     return;
@@ -255,14 +281,20 @@ TX_INLINE void transpose_pixels(TxRows from, int width, int height, int bytes, T
     for (int left = 0; left < width; left += side) {
       for (int top = band; top < tx_min(band + band_rows, height); top += block_rows) {
         int x = tx_min(left, width - side), y = tx_min(top, height - block_rows);
+        /* In the time that a line lasts, each row's next one is asked for. */
+        for (int k = 0; cold && top % line == 0 && k < side; k++) {
+          tx_prefetch((uintptr_t)from.first + (y + left % line + k) * from.pitch + x * bytes +
+                          TX_CACHE_LINE, 1);
+          tx_prefetch((uintptr_t)to.first + (x + 16 + k) * to.pitch + y * bytes, 1);
+        }
         transpose_block(rows_from(from, x, y, bytes), bytes, rows_from(to, y, x, bytes));
       }
     }
   }
 }
 
-static void transpose(TxRows from, int width, int height, int bytes, TxRows to) {
-  TX_WITH_BYTES(bytes, transpose_pixels(from, width, height, BYTES, to))
+static void transpose(TxRows from, int width, int height, int bytes, TxRows to, bool cold) {
+  TX_WITH_BYTES(bytes, transpose_pixels(from, width, height, BYTES, to, cold))
 }
 
 const TxCpuRoutes TX_CPU_OWN(tx_cpu_routes) = {warp_tile, upright_tile, turned_tile, layers_bin};

@@ -81,7 +81,7 @@ static void look_up_curve(const TxVector *segments, TxCurve curve, float limit, 
 #ifdef VEC_IS_AVX512
 enum {
   PAGE_SEGMENTS = 2 * VEC_WORDS, /* that one permute chooses from */
-  MOST_PAGES = 4,
+  MOST_PAGES = 2, /* with more, loads are faster */
   LEAST_PERMUTED = 128, /* values, for the pages to be worth making */
 };
 
@@ -153,8 +153,10 @@ static bool permute_curve(const TxVector *segments, TxCurve curve, float limit, 
   make_pages(segments + first, count, &pages);
   curve.origin -= (uint32_t)first;
   for (int c = 0; c < n_rows; c++)
-    TX_WITH_BYTES(tx_div_up(count, PAGE_SEGMENTS),
-                  permute_pages(&pages, BYTES, curve, limit, rows[c], n))
+    if (count <= PAGE_SEGMENTS)
+      permute_pages(&pages, 1, curve, limit, rows[c], n);
+    else
+      permute_pages(&pages, MOST_PAGES, curve, limit, rows[c], n);
   return true;
 }
 #endif
