@@ -55,6 +55,10 @@ TX_INLINE void vec_store_triples(uint8_t *to, VecU8 lanes) {
   _mm_storel_epi64((__m128i *)(to + LANE_BYTES), (__m128i)vec_lane(joined, 1));
 }
 
+TX_INLINE VecU8 vec_reverse_lanes(VecU8 lanes) {
+  return (VecU8)_mm256_permute4x64_epi64((Raw)lanes, _MM_SHUFFLE(1, 0, 3, 2));
+}
+
 TX_INLINE VecU8 vec_join_halves(VecU8 lanes) {
   return (VecU8)_mm256_permute4x64_epi64((Raw)lanes, _MM_SHUFFLE(3, 1, 2, 0));
 }

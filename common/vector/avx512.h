@@ -61,6 +61,10 @@ TX_INLINE void vec_store_triples(uint8_t *to, VecU8 lanes) {
   lane_store(to + 2 * LANE_BYTES, vec_lane(joined, 2));
 }
 
+TX_INLINE VecU8 vec_reverse_lanes(VecU8 lanes) {
+  return (VecU8)_mm512_shuffle_i64x2((Raw)lanes, (Raw)lanes, _MM_SHUFFLE(0, 1, 2, 3));
+}
+
 TX_INLINE VecU8 vec_join_halves(VecU8 lanes) {
   return VEC_BINARY(VecU8, permutexvar_epi64, _mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0), lanes);
 }
@@ -82,11 +86,3 @@ TX_INLINE VecI32 vec_select_if_equal(VecF32 a, VecF32 b, VecI32 same, VecI32 oth
 TX_INLINE VecI32 vec_load_first_widened(const uint8_t *from, int n) {
   return (VecI32)_mm512_cvtepu8_epi32(_mm_maskz_loadu_epi8((__mmask16)((1u << n) - 1), from));
 }
-
-#ifdef TX_CPU_HAS_VBMI
-/* An index with its top bit set gives 0. */
-TX_INLINE VecU8 vec_permute_bytes(VecU8 value, VecU8 indexes) {
-  __mmask64 wanted = _mm512_movepi8_mask((Raw)~indexes);
-  return (VecU8)_mm512_maskz_permutexvar_epi8(wanted, (Raw)indexes, (Raw)value);
-}
-#endif

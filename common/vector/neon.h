@@ -90,6 +90,10 @@ TX_INLINE VecU16 vec_pack_to_u16(VecI32 a, VecI32 b) {
   return (VecU16)vqmovun_high_s32(vqmovun_s32((int32x4_t)a), (int32x4_t)b);
 }
 
+TX_INLINE VecU8 vec_reverse_lanes(VecU8 lanes) {
+  return lanes;
+}
+
 TX_INLINE VecU8 vec_join_halves(VecU8 lanes) {
   return lanes;
 }

@@ -37,6 +37,8 @@ TX_INLINE VecU8 vec_pack_to_u8(VecU16 a, VecU16 b);
 TX_INLINE VecU16 vec_pack_to_i16(VecI32 a, VecI32 b);
 TX_INLINE VecU16 vec_pack_to_u16(VecI32 a, VecI32 b);
 
+TX_INLINE VecU8 vec_reverse_lanes(VecU8 lanes);
+
 /* Take 8 or 4 bytes from each lane in turn, which puts in order what was packed once or twice. */
 TX_INLINE VecU8 vec_join_halves(VecU8 lanes);
 TX_INLINE VecU8 vec_join_quarters(VecU8 lanes);
@@ -113,7 +115,17 @@ TX_INLINE VecU8 vec_load_windows(const uint8_t *const from[VEC_WINDOWS]) {
 /* vec_shuffle() within windows. */
 TX_INLINE VecU8 vec_pick(VecU8 windows, VecU8 indexes) {
 #ifdef TX_CPU_HAS_VBMI
-  return vec_permute_bytes(windows, indexes);
+  __mmask64 wanted = _mm512_testn_epi8_mask((Raw)indexes, _mm512_set1_epi8(INT8_MIN));
+  return (VecU8)_mm512_maskz_permutexvar_epi8(wanted, (Raw)indexes, (Raw)windows);
+#else
+  return vec_shuffle(windows, indexes);
+#endif
+}
+
+/* The same where no index has its top bit set. */
+TX_INLINE VecU8 vec_pick_all(VecU8 windows, VecU8 indexes) {
+#ifdef TX_CPU_HAS_VBMI
+  return VEC_BINARY(VecU8, permutexvar_epi8, indexes, windows);
 #else
   return vec_shuffle(windows, indexes);
 #endif

@@ -3,25 +3,6 @@
 
 #include "kernels/sample/cpu/mix-tmpl.h"
 
-/* The second half of tx_blend_bytes(), within 16 bits. The weight is in 65536ths. */
-TX_INLINE uint8_t blend_sums(uint16_t top, uint16_t bottom, uint16_t weight) {
-  uint16_t rise = (uint16_t)((uint32_t)(uint16_t)(bottom - top) * weight >> 16);
-  return (uint8_t)((uint16_t)(top + rise - (bottom < top ? weight : 0)) >> 8);
-}
-
-/* Blends two results of blend_pairs() into n pixels. `weights` has one for each channel, or one
- * for all if `weight_step` is 0. */
-TX_INLINE void blend_rows(const uint16_t *restrict top, const uint16_t *restrict bottom,
-                          const uint16_t *restrict weights, int weight_step, int bytes,
-                          uint8_t *restrict to, int n) {
-  uint8_t padded[TX_RUN_BYTES];
-  uint8_t *restrict blended = bytes == 3 ? padded : to;
-  for (int i = 0; i < n * tx_padded_bytes(bytes); i++)
-    blended[i] = blend_sums(top[i], bottom[i], weights[i * weight_step]);
-  if (bytes == 3)
-    pack_triples(padded, to, n);
-}
-
 TX_INLINE uint32_t padded_word(TxPixelLayout layout, const uint8_t *pixels, ptrdiff_t i) {
   int bytes = tx_padded_bytes(tx_pixel_bytes(layout));
   uint16_t half;
@@ -69,7 +50,7 @@ static void lerp_pairs(const TxSource *source, const uint8_t *pairs, const float
                        Channels *to, int n){
     TX_WITH_LAYOUT(source->layout, lerp_layout(LAYOUT, source->mask, pairs, weights, to, n))}
 
-/* `weights` as in blend_rows(). */
+/* `weights` has one for each sample, or one for all if `weight_step` is 0. */
 TX_INLINE void lerp_rows(const TxSource *source, const Channels *restrict top,
                          const Channels *restrict bottom, const float *restrict weights,
                          int weight_step, Channels *restrict to, int n) {

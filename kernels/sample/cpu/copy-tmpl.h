@@ -19,13 +19,7 @@ static bool find_stretch(TxFixed start, TxFixed step, int count, TxSiting siting
          (unsigned)(stretch->first + stretch->step * (count - 1)) < (unsigned)n_samples;
 }
 
-TX_INLINE void reverse_pixels(const uint8_t *restrict last, uint8_t *restrict to, int bytes,
-                              int n) {
-  for (ptrdiff_t i = 0; i < n; i++)
-    memcpy(to + i * bytes, last - i * bytes, bytes);
-}
-
-/* The same for 16-bit layouts, less their unused bits. */
+/* reverse() for 16-bit layouts, less their unused bits. */
 TX_INLINE void reverse_codes(const uint8_t *restrict last, uint8_t *restrict to,
                              TxPixelLayout layout, uint32_t mask, int n) {
   for (ptrdiff_t i = 0; i < n; i++) {
@@ -45,7 +39,8 @@ static void copy_rows(const TxCpuTile *tile, const TxSource *source, Stretch x, 
     if (x.step > 0)
       copy_pixels(source, from, to, tile->store.bytes, tile->width);
     else if (!has_unused_bits(source))
-      TX_WITH_BYTES(tile->store.bytes, reverse_pixels(from, to, BYTES, tile->width))
+      reverse(from, y.step * (ptrdiff_t)source->plane.pitch, tile->store.bytes, to,
+ tile->targets->pitch, tile->width);
     else if (tile->store.bytes == 2)
       reverse_codes(from, to, TX_LAYOUT_16X1, source->mask, tile->width);
     else

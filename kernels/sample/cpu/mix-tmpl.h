@@ -91,7 +91,7 @@ static void mix_run(const TxCpuTile *tile, const TxTerms *terms, Words *words, i
   if (tx_stores_tensor(&tile->store))
     mix_elements(tile, terms, words, n);
   else if (!has_several_bytes(&tile->store) ||
-           !mix_bytes(&tile->mix, terms, 0, 4, (uint8_t *)words->of[0], n))
+           !mix_bytes(&tile->mix, terms, 0, 4, (uint8_t *)words->of[0], 0, n))
     mix_slots(tile, terms, words, n);
 }
 
@@ -108,11 +108,7 @@ TX_INLINE void narrow_words(const uint32_t *restrict words, uint8_t *restrict to
   }
 }
 
-/* Stores n words from sample (x, y) of the tile on. */
-static void store_words(const TxCpuTile *tile, int target, int x, int y, const uint32_t *words,
-                        int n) {
-  uint8_t *to = tx_target_sample(&tile->targets[target], x, y);
-  int bytes = tile->store.bytes, step = tile->targets[target].step;
+static void put_words(const uint32_t *words, uint8_t *to, int step, int bytes, int n) {
   if (step != bytes && bytes > 1) /* a tensor whose channels are interleaved */
     TX_WITH_BYTES(bytes, narrow_words(words, to, step, BYTES, n))
   else if (bytes == 4)
@@ -125,6 +121,13 @@ static void store_words(const TxCpuTile *tile, int target, int x, int y, const u
     narrow_words(words, to, 1, 1, n);
   else
     narrow_words(words, to, step, 1, n);
+}
+
+/* Stores n words from sample (x, y) of the tile on. */
+TX_INLINE void store_words(const TxCpuTile *tile, int target, int x, int y, const uint32_t *words,
+                           int n) {
+  const TxTarget *to = &tile->targets[target];
+  put_words(words, tx_target_sample(to, x, y), to->step, tile->store.bytes, n);
 }
 
 /* Whether mix_run() and store_words() restate the store's packing. */
@@ -159,11 +162,12 @@ TX_INLINE void mix_floats(float bias, const SlotTerms *terms, int n_terms, TxEle
 }
 
 /* For plane c of a float32 tensor in colour. False if it leaves that to the caller. */
-static bool mix_float_plane(const TxCpuTile *tile, const TxTerms *terms, int c, void *to, int n) {
+static bool mix_float_plane(const TxCpuTile *tile, const TxTerms *terms, int c, void *to, size_t ahead, int n) {
   SlotTerms own;
   find_slot_terms(terms, c, &own);
   if (own.count == 0 || own.count > TX_FUSED_TERMS)
     return false;
+  tx_prefetch((uintptr_t)to + ahead, n * (int)sizeof(float));
   TX_WITH_BYTES(own.count, mix_floats(tile->mix.bias[c], &own, tx_min(BYTES, TX_FUSED_TERMS),
                                       tile->store.elements, c, to, n))
   return true;
@@ -173,20 +177,23 @@ static bool mix_float_plane(const TxCpuTile *tile, const TxTerms *terms, int c, 
  * then write some of them again. */
 static bool mix_in_place(const TxCpuTile *tile, const TxTerms *terms, int x, int y, int n) {
   const TxStore *store = &tile->store;
+  const bool warps = tile->route == TX_ROUTE_WARP;
   const bool floats = tx_stores_tensor(store) && store->bytes == 4 && store->n_targets > 1;
   if (!floats && store->packing != TX_PACKING_BYTES &&
       !(store->packing == TX_PACKING_APART && store->max[0] == UINT8_MAX))
     return false;
   for (int t = 0; t < store->n_targets; t++) {
     uint8_t *to = tx_target_sample(&tile->targets[t], x, y);
+    size_t ahead = warps ? (size_t)TX_SPAN * store->bytes : tile->targets[t].pitch;
     if (tile->targets[t].step != store->bytes ||
-        !(floats ? mix_float_plane(tile, terms, t, to, n)
-                 : mix_bytes(&tile->mix, terms, t, store->bytes, to, n)))
+        !(floats ? mix_float_plane(tile, terms, t, to, ahead, n)
+                 : mix_bytes(&tile->mix, terms, t, store->bytes, to, ahead, n)))
       return false;
   }
   return true;
 }
 
+/* Also prefetches where the route stores next: the next cell of a warp, or else the next row. */
 static void mix_and_store(const TxCpuTile *tile, const TxTerms *terms, int x, int y, int n) {
   StagedRun staged;
   terms = stage_terms(tile, terms, &staged, n);
@@ -196,6 +203,10 @@ static void mix_and_store(const TxCpuTile *tile, const TxTerms *terms, int x, in
   }
   if (mix_in_place(tile, terms, x, y, n))
     return;
+  if (tile->route == TX_ROUTE_WARP)
+    prefetch_targets(tile, x + TX_SPAN, y, TX_SPAN);
+  else
+    prefetch_targets(tile, x, y + 1, n);
   Words words;
   mix_run(tile, terms, &words, n);
   for (int t = 0; t < tile->store.n_targets; t++)
@@ -210,20 +221,18 @@ static void fill_border(const TxCpuTile *tile, int left, int top, int right, int
     return;
   }
   TxSlots border = tx_slots(tile->mix.border);
-  for (int t = 0; t < tile->store.n_targets && top < bottom; t++) {
-    uint32_t word = tx_target_word(&tile->store, &border, t), words[TX_RUN];
-    for (int i = 0; i < tx_min(right - left, TX_RUN); i++)
+  const int bytes = tile->store.bytes, most = tx_min(right - left, TX_RUN);
+  for (int t = 0; t < tile->store.n_targets && top < bottom && left < right; t++) {
+    const TxTarget *target = &tile->targets[t];
+    uint32_t word = tx_target_word(&tile->store, &border, t), words[TX_RUN], packed[TX_RUN];
+    for (int i = 0; i < most; i++)
       words[i] = word;
-    for (int x = left; x < right; x += TX_RUN) {
-      const TxTarget *target = &tile->targets[t];
-      const int n = tx_min(right - x, TX_RUN);
-      const bool copies = target->step == tile->store.bytes;
-      for (int y = top; y < bottom; y++)
-        if (y > top && copies)
-          memcpy(tx_target_sample(target, x, y), tx_target_sample(target, x, top),
-                 (size_t)n * target->step);
+    put_words(words, (uint8_t *)packed, bytes, bytes, most);
+    for (int y = top; y < bottom; y++)
+      for (int x = left; x < right; x += TX_RUN)
+        if (target->step == bytes)
+          memcpy(tx_target_sample(target, x, y), packed, (size_t)tx_min(right - x, most) * bytes);
         else
-          store_words(tile, t, x, y, words, n);
-    }
+          store_words(tile, t, x, y, words, tx_min(right - x, most));
   }
 }

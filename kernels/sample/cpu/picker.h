@@ -22,7 +22,7 @@ struct TxPicker {
   /* For byte shuffles: each window's worth of the result comes from a few windows of the row. `run`
    * is NULL where they would not do. */
   TxPickFunc run;
-  ptrdiff_t ahead; /* from a window to what is prefetched beside it */
+  ptrdiff_t ahead; /* from a window to what is prefetched beside it; may change from row to row */
   int32_t starts[TX_PICK_WINDOWS][TX_PICK_BYTES / TX_LEAST_WINDOW_BYTES];
   _Alignas(TX_CACHE_LINE) uint8_t shuffles[TX_PICK_WINDOWS][TX_PICK_BYTES];
 };

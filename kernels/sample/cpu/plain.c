@@ -7,6 +7,12 @@ static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights
                         int n){
     TX_WITH_BYTES(bytes, plain_blend_pairs(pairs, tx_padded_bytes(BYTES), weights, to, n))}
 
+static void blend_rows(const uint16_t *top, const uint16_t *bottom, uint16_t weight, uint8_t *to,
+                       size_t ahead, int n) {
+  tx_prefetch((uintptr_t)to + ahead, n);
+  plain_blend_rows(top, bottom, weight, to, n);
+}
+
 TX_INLINE void fetch(const uint8_t *restrict from, const uint32_t *restrict offsets, int bytes,
                      int count, uint8_t *restrict to) {
   for (int i = 0; i < TX_SPAN; i++) {
@@ -36,7 +42,8 @@ TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, con
     plain_blend_pairs(pairs, padded, weights, sums[y], TX_SPAN);
   }
   spread_weights(down, padded, weights);
-  blend_rows(sums[0], sums[1], weights, 1, padded, to, TX_SPAN);
+  for (int i = 0; i < padded * TX_SPAN; i++)
+    to[i] = blend_sums(sums[0][i], sums[1][i], weights[i]);
 }
 
 static void slide(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]) {}
@@ -54,7 +61,7 @@ TX_INLINE void sum_lanes(const float *restrict columns, const TxTap *taps, int n
       sums[i] = fmaf(taps[t].weight, columns[taps[t].index * n + i], sums[i]);
 }
 
-static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to, int n) {
+static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to, size_t ahead, int n) {
   return false;
 }
 
@@ -65,6 +72,11 @@ static void pass_stages(const TxStages *stages, float *const rgb[3], int n) {
     for (int c = 0; c < 3; c++)
       rgb[c][i] = slots.value[c];
   }
+}
+
+static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_t *to, size_t ahead,
+                    int n) {
+  TX_WITH_BYTES(bytes, plain_reverse(last, BYTES, to, n))
 }
 
 static void pack_triples(const uint8_t *from, uint8_t *to, int n) {

@@ -23,6 +23,7 @@ typedef struct Reader {
   int begin, end;   /* the bytes of a row that the taps span */
   int held[2];      /* the row of the source that each of `rows` holds */
   int prefetched;   /* the row of the source that was prefetched last */
+  TxTapPair next_taps;
   FilteredRow rows[2];
   union {
     _Alignas(TX_CACHE_LINE) uint16_t of_bytes[TX_RUN_BYTES];
@@ -112,13 +113,9 @@ static void plan_picker(Reader *reader, bool copies) {
   reader->end = (last + 1) * bytes;
   picker->weights = reader->in_bytes ? reader->weights.of_bytes : NULL;
   picker->run = NULL;
+  picker->ahead = 0;
   if (!reader->consecutive)
     TX_CPU_CHOOSE_WITH_VBMI(tx_plan_pick)(picker);
-
-  /* Where every row is read, prefetching the next while picking beats doing so in one burst. */
-  TxFixed down = reader->tile->part.v.per_y >> reader->source->y.sub;
-  bool reads_on = reader->in_bytes && picker->run && down > 0 && down <= 2 * TX_FIXED_ONE;
-  picker->ahead = reads_on ? (ptrdiff_t)reader->source->plane.pitch : 0;
 }
 
 static void open_reader(Reader *reader, const TxCpuTile *tile, const TxSource *source) {
@@ -184,42 +181,62 @@ static const FilteredRow *filter_row(Reader *reader, int y, int kept) {
   return row;
 }
 
-static void prefetch_rows(Reader *reader, int y) {
-  if (reader->picker.ahead)
-    return;
-  TxTapPair taps = row_taps(reader, y);
+/* Returns the taps of row y, and sees to it that those of the next are prefetched: by the picker as
+ * it goes, or else now. */
+static TxTapPair enter_row(Reader *reader, int y) {
+  const TxTapPair taps = y > 0 ? reader->next_taps : row_taps(reader, y);
+  if (y + 1 == reader->tile->height)
+    return taps;
+  const TxTapPair next = reader->next_taps = row_taps(reader, y + 1);
+  const TxPlane *plane = &reader->source->plane;
+  if (reader->picker.run) {
+    TxFixed down = reader->tile->part.v.per_y >> reader->source->y.sub;
+    bool reads_all = llabs(down) <= (reader->tile->part.nearest ? 1 : 2) * TX_FIXED_ONE;
+    int rows = !reads_all ? next.first - taps.first : down < 0 ? -2 : 2;
+    reader->picker.ahead = rows * (ptrdiff_t)plane->pitch;
+    return taps;
+  }
   for (int tap = 0; tap < 2; tap++) {
-    int row = tap ? taps.second : taps.first;
+    int row = tap ? next.second : next.first;
     if (row != reader->prefetched && row != TX_OUTSIDE)
-      tx_prefetch((uintptr_t)tx_plane_row(reader->source->plane, row) + reader->begin,
+      tx_prefetch((uintptr_t)tx_plane_row(*plane, row) + reader->begin,
                   reader->end - reader->begin);
     reader->prefetched = row;
   }
+  return taps;
 }
 
-static void copy_row(const Reader *reader, int y) {
+static void copy_row(Reader *reader, int y) {
   const TxCpuTile *tile = reader->tile;
   uint8_t *to = tx_target_sample(tile->targets, 0, y);
   _Alignas(TX_CACHE_LINE) uint8_t spare[TX_RUN_BYTES];
+  prefetch_targets(tile, 0, y + 1, tile->width);
   const uint8_t *pixels =
-      read_row(reader, row_taps(reader, y).first, has_unused_bits(reader->source) ? spare : to);
+      read_row(reader, enter_row(reader, y).first, has_unused_bits(reader->source) ? spare : to);
   if (pixels != to)
     copy_pixels(reader->source, pixels, to, tile->store.bytes, tile->width);
 }
 
 static void blend_row(Reader *reader, int y) {
   const TxCpuTile *tile = reader->tile;
-  TxTapPair taps = row_taps(reader, y);
-  const FilteredRow *top = filter_row(reader, taps.first, taps.second);
-  const FilteredRow *bottom = filter_row(reader, taps.second, taps.first);
-  uint16_t weight = (uint16_t)(taps.weight >> 24 << 8);
-  blend_rows(top->sums, bottom->sums, &weight, 0, tile->store.bytes,
-             tx_target_sample(tile->targets, 0, y), tile->width);
+  TxTapPair taps = enter_row(reader, y);
+  const uint16_t *top = filter_row(reader, taps.first, taps.second)->sums;
+  const uint16_t *bottom = filter_row(reader, taps.second, taps.first)->sums;
+  const uint16_t weight = (uint16_t)(taps.weight >> 24 << 8);
+  uint8_t *to = tx_target_sample(tile->targets, 0, y);
+  if (tile->store.bytes != 3) {
+    blend_rows(top, bottom, weight, to, tile->targets->pitch, tile->width * tile->store.bytes);
+    return;
+  }
+  _Alignas(TX_CACHE_LINE) uint8_t padded[TX_RUN_BYTES];
+  prefetch_targets(tile, 0, y + 1, tile->width);
+  blend_rows(top, bottom, weight, padded, 0, 4 * tile->width);
+  pack_triples(padded, to, tile->width);
 }
 
 static void add_row_terms(Reader *reader, int source, int y, TxTerms *terms) {
   const TxCpuTile *tile = reader->tile;
-  TxTapPair taps = row_taps(reader, y);
+  TxTapPair taps = enter_row(reader, y);
   const Channels *channels = &filter_row(reader, taps.first, taps.second)->channels;
   if (taps.second != taps.first) {
     float weight = tx_weight_value(taps.weight);
@@ -255,11 +272,6 @@ static bool resize_tile(const TxCpuTile *tile) {
       open_reader(&readers[r++], tile, &tile->item->sources[s]);
 
   for (int y = 0; y < tile->height; y++) {
-    if (y + 1 < tile->height) {
-      prefetch_targets(tile, 0, y + 1, tile->width);
-      for (int r = 0; r < n_readers; r++)
-        prefetch_rows(&readers[r], y + 1);
-    }
     if (!tx_stays_whole(tile->item, tile->part_index))
       mix_row(tile, readers, y);
     else if (tile->part.nearest)

@@ -8,7 +8,7 @@
 #include "kernels/sample/cpu/columns-tmpl.h"
 #include "kernels/sample/cpu/resize-tmpl.h"
 
-#define GROUP (TX_RUN / TX_LANES) /* the columns that are mixed at once */
+#define GROUP (512 / TX_LANES) /* the columns that are mixed at once */
 #define SWEEPS (TX_VECTOR_BYTES == 64)
 
 /* One source on its way through a tile. */
@@ -25,7 +25,7 @@ typedef struct Filter {
   int pitch;      /* the floats from one row to the next */
   float *rows;    /* the sums down: TX_LANES rows of n_values */
   float *columns; /* the same, transposed */
-  TxSweep *sweep; /* in the room of those two */
+  TxSweep *sweep; /* in place of those two */
 } Filter;
 
 /* How many rows ahead of a tap to prefetch the source: a little more than the taps move from one
@@ -34,13 +34,6 @@ static int rows_ahead(const TxCpuTile *tile, const TxSource *source) {
   TxFixed step = tile->part.v.per_y >> source->y.sub;
   return tx_clamp(tx_whole(step), -6, 6) + (step < 0 ? -2 : 2);
 }
-
-#if SWEEPS
-static bool may_sweep(const Filter *filter) {
-  return tx_pixel_is_8bit(filter->source->layout) &&
-         tx_max(filter->across.n_taps, filter->down.n_taps) <= TX_MOST_SWEPT_TAPS;
-}
-#endif
 
 static bool open_filter(Filter *filter, const TxCpuTile *tile, const TxSource *source) {
   const TxSampleItem *item = tile->item;
@@ -71,19 +64,20 @@ static bool open_filter(Filter *filter, const TxCpuTile *tile, const TxSource *s
                              rows_ahead(tile, source) * (ptrdiff_t)source->plane.pitch};
 
   filter->pitch = tx_div_up(filter->read.n_values, TX_LANES) * TX_LANES;
-  size_t n_floats = (size_t)TX_LANES * filter->pitch, size = 2 * n_floats * sizeof(float);
-#if SWEEPS
-  if (may_sweep(filter))
-    size = MAX(size, tx_sweep_size(tile->width, filter->across.n_taps, last + 1 - first));
-#endif
-  filter->rows = tx_cpu_scratch_take(tile->scratch, size);
-  if (!filter->rows)
-    return false;
-  filter->columns = filter->rows + n_floats;
   return true;
 }
 
-static RowSums plan_row(Filter *filter, const TxCpuTile *tile, int top, int lane) {
+static bool open_lanes(Filter *filter, const TxCpuTile *tile) {
+  size_t n_floats = (size_t)TX_LANES * filter->pitch;
+  filter->rows = tx_cpu_scratch_take(tile->scratch, 2 * n_floats * sizeof(float));
+  if (!filter->rows)
+    return false;
+  filter->columns = filter->rows + n_floats;
+  memset(filter->rows, 0, n_floats * sizeof(float));
+  return true;
+}
+
+static const TxTap *plan_row(Filter *filter, const TxCpuTile *tile, int top, int lane) {
   const TxSource *source = filter->source;
   int n_taps = filter->down.n_taps;
   TxTap *taps = filter->row_taps[lane % 2];
@@ -94,7 +88,7 @@ static RowSums plan_row(Filter *filter, const TxCpuTile *tile, int top, int lane
   taps[n_taps] = (TxTap){taps[n_taps - 1].index, 0};
   filter->row_scale[lane] = norm.scale;
   filter->row_miss[lane] = norm.miss;
-  return (RowSums){taps, filter->rows + (size_t)lane * filter->pitch};
+  return taps;
 }
 
 static bool reads_in_order(RowSums row, int n_taps) {
@@ -125,7 +119,8 @@ static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_ro
     RowSums rows[2];
     int count = tx_min(n_rows - lane, 2);
     for (int k = 0; k < count; k++)
-      rows[k] = plan_row(filter, tile, top, lane + k);
+      rows[k] = (RowSums){plan_row(filter, tile, top, lane + k),
+ filter->rows + (size_t)(lane + k) * filter->pitch};
     if (count == 2 && sum_both_down(&filter->read, rows[0], rows[1], filter->down.n_taps))
       continue;
     for (int k = 0; k < count; k++)
@@ -210,44 +205,73 @@ static void filter_band(const TxCpuTile *tile, Filter *filters, int n_filters, i
 
 #if SWEEPS
 static bool plan_sweep(Filter *filter, const TxCpuTile *tile) {
-  const int bytes = tx_pixel_bytes(filter->source->layout);
-  filter->sweep = (TxSweep *)filter->rows;
-  return may_sweep(filter) &&
-         tx_plan_sweep(filter->sweep, filter->column_taps, filter->column_norms, tile->width,
-                       filter->across.n_taps, filter->read.n_values / bytes, bytes);
+  const TxSource *source = filter->source;
+  TxSweepShape shape = {source->plane,         tx_pixel_bytes(source->layout), tile->width,
+                        filter->across.n_taps, filter->down.n_taps,            filter->read.ahead};
+  if (!tx_pixel_is_8bit(source->layout) || tx_max(shape.n_across, shape.n_down) > TX_MOST_SWEPT_TAPS)
+    return false;
+  shape.from.data += (size_t)filter->read.first * shape.bytes;
+  shape.from.width = filter->read.n_values / shape.bytes;
+  filter->sweep = tx_cpu_scratch_take(tile->scratch, tx_sweep_size(&shape));
+  return filter->sweep &&
+         tx_plan_sweep(filter->sweep, &shape, filter->column_taps, filter->column_norms);
 }
 
-static void add_swept_terms(Filter *filter, const TxCpuTile *tile, int y, TxTerms *terms) {
-  const TxSource *source = filter->source;
-  const TxTap *taps = plan_row(filter, tile, y, 0).taps;
-  TxPlane from = source->plane;
-  from.data += (size_t)filter->read.first * tx_pixel_bytes(source->layout);
-  tx_sweep_row(filter->sweep, from, filter->read.ahead, taps, filter->down.n_taps,
-               filter->row_scale[0], filter->filtered.of[0], RUN_PITCH);
-  add_channels(terms, &tile->mix, source, &filter->filtered);
+static void add_swept_terms(Filter *filter, const TxCpuTile *tile, TxTerms *terms) {
+  tx_sweep_across(filter->sweep, filter->row_scale[0], filter->filtered.of[0], RUN_PITCH);
+  add_channels(terms, &tile->mix, filter->source, &filter->filtered);
   if (!mixes_misses(tile->item))
     return;
   for (int x = 0, n = tile->width; x < n; x++)
     filter->miss[x] = tx_joint_miss(filter->column_norms[x].miss, filter->row_miss[0]);
-  add_misses(terms, &tile->mix, (int)(source - tile->item->sources), filter->miss);
+  add_misses(terms, &tile->mix, (int)(filter->source - tile->item->sources), filter->miss);
 }
 
-/* False, with nothing done, unless it suits every filter. */
-static bool try_sweep(const TxCpuTile *tile, Filter *filters, int n_filters) {
-  for (int f = 0; f < n_filters; f++)
-    if (!plan_sweep(&filters[f], tile))
-      return false;
+/* Whether the store takes just the source's channels, as they are. */
+static bool only_filters(const TxCpuTile *tile, const TxSource *source) {
+  const int bytes = tx_pixel_bytes(source->layout);
+  bool same = !tx_is_staged(tile->item) && !mixes_misses(tile->item) &&
+              tile->store.packing == TX_PACKING_BYTES && tile->store.bytes == bytes &&
+              tile->targets->step == bytes;
+  for (int k = 0; k < bytes; k++)
+    for (int c = 0; c < bytes; c++)
+      same &= tile->mix.bias[k] == 0 && tile->mix.gain[source->first_column + c][k] == (c == k);
+  return same;
+}
+
+static void sweep_rows(const TxCpuTile *tile, Filter *filters, int n_filters) {
+  const bool direct = n_filters == 1 && only_filters(tile, filters->source);
   for (int y = 0; y < tile->height; y++) {
-    prefetch_targets(tile, 0, y + 1, tile->width);
     TxTerms terms;
     start_terms(&terms);
-    for (int f = 0; f < n_filters; f++)
-      add_swept_terms(&filters[f], tile, y, &terms);
-    mix_and_store(tile, &terms, 0, y, tile->width);
+    for (Filter *filter = filters; filter < filters + n_filters; filter++) {
+      tx_sweep_down(filter->sweep, plan_row(filter, tile, y, 0));
+      if (!direct)
+        add_swept_terms(filter, tile, &terms);
+    }
+    if (direct)
+      tx_sweep_to_pixels(filters->sweep, filters->row_scale[0],
+                         tx_target_sample(tile->targets, 0, y), tile->targets->pitch);
+    else
+      mix_and_store(tile, &terms, 0, y, tile->width);
   }
+}
+
+/* False, with nothing done and no scratch memory kept, unless it suits every filter. */
+static bool try_sweep(const TxCpuTile *tile, Filter *filters, int n_filters) {
+  const int n_taken = tile->scratch->n_taken;
+  for (int f = 0; f < n_filters; f++) {
+    if (!plan_sweep(&filters[f], tile)) {
+      tile->scratch->n_taken = n_taken;
+      return false;
+    }
+  }
+  sweep_rows(tile, filters, n_filters);
   return true;
 }
 #endif
+
+_Static_assert(GROUP * TX_LANES <= TX_RUN, "a group is a run");
 
 static bool separable_tile(const TxCpuTile *tile) {
   const TxSampleItem *item = tile->item;
@@ -264,7 +288,8 @@ static bool separable_tile(const TxCpuTile *tile) {
     return true;
 #endif
   for (int f = 0; f < n_filters; f++)
-    memset(filters[f].rows, 0, sizeof(float) * TX_LANES * filters[f].pitch);
+    if (!open_lanes(&filters[f], tile))
+      return false;
   for (int top = 0; top < tile->height; top += TX_LANES) {
     if (tx_is_stopped(tile->stop))
       return false;

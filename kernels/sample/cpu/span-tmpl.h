@@ -261,6 +261,5 @@ static void mix_span(const TxCpuTile *tile, const Span *span) {
       lerp_span(tile, span, &item->sources[s], span->filters->axes[s], &channels[s]);
     add_channels(&terms, &tile->mix, &item->sources[s], &channels[s]);
   }
-  prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
   mix_and_store(tile, &terms, span->x, span->y, span->count);
 }

@@ -35,6 +35,11 @@ typedef struct TxTerms {
 static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
                         int n);
 
+/* The second half, for n channels with one weight in 65536ths. Like those below, it prefetches
+ * `ahead` bytes after what it writes. A whole row of prefetches at once would make it wait. */
+static void blend_rows(const uint16_t *top, const uint16_t *bottom, uint16_t weight, uint8_t *to,
+                       size_t ahead, int n);
+
 /* Copies `count` pixels, 1 or 2, from each of a span's offsets, and pads them. */
 static void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, int count, uint8_t *to);
 
@@ -58,11 +63,15 @@ static void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int c
 /* Mixes n samples into pixels whose bytes are the slots from `first` on. False if it leaves them to
  * the caller. */
 static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to,
-                      int n);
+                      size_t ahead, int n);
 
 /* tx_pass_colors() for up to TX_RUN samples. The rows have TX_LANES zeros after them, which it may
  * overwrite. */
 static void pass_stages(const TxStages *stages, float *const rgb[3], int n);
+
+/* Copies n pixels from `last` backwards. `from_ahead` is for prefetching what it reads. */
+static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_t *to, size_t ahead,
+                    int n);
 
 /* Drops the fourth byte of n pixels. */
 static void pack_triples(const uint8_t *from, uint8_t *to, int n);
@@ -93,6 +102,23 @@ TX_INLINE void plain_blend_pairs(const uint8_t *restrict pairs, int bytes,
       to[i * bytes + c] = (uint16_t)(a * 256 + 128 + (b - a) * (weights[i * bytes + c] >> 8));
     }
   }
+}
+
+/* The second half of tx_blend_bytes(), within 16 bits. The weight is in 65536ths. */
+TX_INLINE uint8_t blend_sums(uint16_t top, uint16_t bottom, uint16_t weight) {
+  uint16_t rise = (uint16_t)((uint32_t)(uint16_t)(bottom - top) * weight >> 16);
+  return (uint8_t)((uint16_t)(top + rise - (bottom < top ? weight : 0)) >> 8);
+}
+
+TX_INLINE void plain_blend_rows(const uint16_t *restrict top, const uint16_t *restrict bottom,
+                                uint16_t weight, uint8_t *restrict to, int n) {
+  for (int i = 0; i < n; i++)
+    to[i] = blend_sums(top[i], bottom[i], weight);
+}
+
+TX_INLINE void plain_reverse(const uint8_t *restrict last, int bytes, uint8_t *restrict to, int n) {
+  for (ptrdiff_t i = 0; i < n; i++)
+    memcpy(to + i * bytes, last - i * bytes, bytes);
 }
 
 static inline void plain_pack_triples(const uint8_t *restrict from, uint8_t *restrict to, int n) {

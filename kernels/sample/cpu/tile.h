@@ -13,7 +13,7 @@
 #include "kernels/sample/math/patch.h"
 #include "kernels/sample/math/wide.h"
 
-#define TX_RUN 512        /* the most samples in a run of floats */
+#define TX_RUN 640        /* the most samples in a run of floats */
 #define TX_RUN_BYTES 8192 /* the most bytes in a run of pixels that stay whole numbers */
 #define TX_SPAN TX_CELL   /* the samples that a warp takes side by side */
 #define TX_WARP_CELLS 8   /* across a tile of a warp, which is one cell high */

@@ -64,19 +64,21 @@ static bool is_all_border(const TxSampleItem *item, const Span *span) {
 }
 
 /* tx_fold() from each coordinate's own period. Within reach, a float finds that. */
-static void fold_axis(Coordinates *axis, int n, TxAddressMode mode) {
-  if (!tx_mode_folds(mode))
+static void fold_axis(const Coordinates *restrict from, Coordinates *restrict to, int n, TxAddressMode mode) {
+  if (!tx_mode_folds(mode)) {
+    *to = *from;
     return;
+  }
   float per_pixel = 1.0f / (float)n;
   int32_t reflects = mode == TX_ADDRESS_MIRROR;
   uint32_t size = (uint32_t)n << COARSE_BITS;
   for (int i = 0; i < TX_SPAN; i++) {
-    int32_t coarse = axis->coarse[i], sign = coarse >> 31;
+    int32_t coarse = from->coarse[i], sign = coarse >> 31;
     int32_t period = (int32_t)(((float)((coarse ^ sign) >> COARSE_BITS) + 0.5f) * per_pixel) ^ sign;
     uint32_t flip = period & reflects ? UINT32_MAX : 0;
     uint32_t folded = (((uint32_t)coarse - (uint32_t)period * size) ^ flip) + (size & flip);
-    axis->coarse[i] = coarse == COARSE_NOWHERE ? coarse : (int32_t)folded;
-    axis->fine[i] ^= flip;
+    to->coarse[i] = coarse == COARSE_NOWHERE ? coarse : (int32_t)folded;
+    to->fine[i] = from->fine[i] ^ flip;
   }
 }
 
@@ -151,10 +153,14 @@ static void sample_mixed_span(const TxCpuTile *tile, Span *inner, const Span *sp
 
 static void sample_edge_span(const TxCpuTile *tile, const Span *span) {
   const TxBounds *picture = &tile->item->picture;
-  Span inner = *span;
+  Span inner;
+  inner.x = span->x;
+  inner.y = span->y;
+  inner.count = span->count;
+  inner.filters = span->filters;
   int32_t outer[TX_SPAN];
-  fold_axis(&inner.positions.u, picture->width, picture->address_x);
-  fold_axis(&inner.positions.v, picture->height, picture->address_y);
+  fold_axis(&span->positions.u, &inner.positions.u, picture->width, picture->address_x);
+  fold_axis(&span->positions.v, &inner.positions.v, picture->height, picture->address_y);
   int n_outer = set_outer_aside(span->filters->interior, &inner.positions, outer);
   if (n_outer == 0)
     filter_span(tile, &inner);
@@ -260,6 +266,8 @@ static bool warp_tile(const TxCpuTile *tile) {
   slide(tile, done);
   for (span.x = 0; span.x < tile->width; span.x += TX_SPAN) {
     const uint64_t slid = done[span.x / TX_SPAN];
+    if (__builtin_popcountll(slid) == tile->height)
+      continue;
     Footprint footprints[TX_MAX_PLANES] = {0};
     if (!slid)
       find_footprints(tile, tile->x + span.x + TX_SPAN, tile->y, footprints);

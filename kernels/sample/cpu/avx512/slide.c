@@ -7,6 +7,7 @@
 #include "kernels/sample/math/locate.h"
 
 enum {
+  SPAN_VECTORS = TX_SPAN / VEC_WORDS,
   MOST_PAGES = 3, /* of two rows each; with more, gathers are as fast */
   ROWS_AHEAD = 4, /* of the output, for prefetching */
 };
@@ -77,7 +78,7 @@ static bool plan_slide(Slide *slide, const TxCpuTile *tile) {
 
 /* One coordinate along a row of the tile. */
 typedef struct Walk {
-  VecU32 fraction;
+  VecU32 fraction, sums; /* the steps', and those plus the first sample's */
   VecI32 whole;
   TxFixed at, step; /* of the window's corner, and to the next vector's */
 } Walk;
@@ -85,25 +86,43 @@ typedef struct Walk {
 TX_INLINE Walk start_walk(const Axis *axis, int y) {
   TxFixed first = axis->first + axis->per_y * y;
   const Steps *steps = &axis->steps[first & 1];
-  return (Walk){steps->fraction, steps->whole, (first >> axis->sub) + steps->least * TX_FIXED_ONE,
+  return (Walk){steps->fraction, steps->fraction + (uint32_t)(first >> axis->sub), steps->whole, (first >> axis->sub) + steps->least * TX_FIXED_ONE,
                 axis->per_x * VEC_WORDS >> axis->sub};
 }
 
-/* Whether the windows of the next span, with that many pixels each, lie within `size`. */
-TX_INLINE bool stays_inside(const Walk *walk, int window, int size) {
+/* Whether the windows of a cell's span, with that many pixels each, lie within `size`. */
+TX_INLINE bool stays_within(const Walk *walk, int cell, int window, int size) {
   const uint64_t end = (uint64_t)tx_max(size - window + 1, 0) << 32;
-  return (uint64_t)walk->at < end &&
-         (uint64_t)(walk->at + walk->step * (TX_SPAN / VEC_WORDS - 1)) < end;
+  const TxFixed first = walk->at + walk->step * SPAN_VECTORS * cell;
+  return (uint64_t)first < end && (uint64_t)(first + walk->step * (SPAN_VECTORS - 1)) < end;
 }
 
-/* Adds `unit` to each index whose fractions carry, and gives their sums. */
-TX_INLINE VecU32 add_fractions(const Walk *walk, int unit, VecI32 *indexes) {
-  VecU32 sums = walk->fraction + (uint32_t)walk->at;
-  __mmask16 carries = _mm512_cmplt_epu32_mask((Raw)sums, (Raw)walk->fraction);
-  *indexes =
-      (VecI32)_mm512_mask_add_epi32((Raw)*indexes, carries, (Raw)*indexes, _mm512_set1_epi32(unit));
-  return sums;
+TX_INLINE bool stays_inside(const Walk *u, const Walk *v, int cell, int n_pages, TxPlane plane) {
+  return stays_within(u, cell, VEC_WORDS + 1, plane.width) &&
+         stays_within(v, cell, 2 * n_pages + 1, plane.height);
 }
+
+/* Adds `unit` to each index whose fractions have carried. */
+TX_INLINE VecI32 add_carries(VecI32 indexes, const Walk *walk, int unit) {
+  __mmask16 carries = _mm512_cmplt_epu32_mask((Raw)walk->sums, (Raw)walk->fraction);
+  return (VecI32)_mm512_mask_add_epi32((Raw)indexes, carries, (Raw)indexes, _mm512_set1_epi32(unit));
+}
+
+TX_INLINE void take_steps(Walk *walk, int count) {
+  walk->at += walk->step * count;
+  walk->sums += (uint32_t)(walk->step * count);
+}
+
+/* The compiler would make a constant anew in each turn of a loop, which takes a shuffle's port. */
+TX_INLINE VecU16 held_in_register(uint16_t constant) {
+  VecU16 all = (VecU16){0} + constant;
+  __asm__("" : "+v"(all));
+  return all;
+}
+
+typedef struct Constants {
+  VecU16 low_byte, half;
+} Constants;
 
 /* A word for each pixel. One or two channels get 16 bits each. */
 TX_INLINE Raw load_pixels(const uint8_t *from, int bytes) {
@@ -136,21 +155,20 @@ TX_INLINE VecU16 spread_weights(VecU32 fractions, bool high) {
 
 /* tx_blend_bytes() times 256, for the low or the high byte of each 16 bits. `lone` says that the
  * other is 0. */
-TX_INLINE VecU16 blend(const Raw quad[2][2], bool high, bool lone, VecU16 across, VecU16 down) {
+TX_INLINE VecU16 blend(const Raw quad[2][2], bool high, bool lone, VecU16 across, VecU16 down, Constants k) {
   VecU16 rows[2];
   for (int y = 0; y < 2; y++) {
     const VecU16 a = (VecU16)quad[y][0], b = (VecU16)quad[y][1];
-    VecU16 rise = high ? (b >> 8) - (a >> 8) : lone ? b - a : (b & 0xff) - (a & 0xff);
-    rows[y] = (high ? a & 0xff00 : a << 8) + rise * across;
+    VecU16 rise = high ? (b >> 8) - (a >> 8) : lone ? b - a : (b & k.low_byte) - (a & k.low_byte);
+    rows[y] = (high ? (a & ~k.low_byte) | k.half : a << 8) + rise * across;
   }
-  VecU16 sum = rows[0] + 128 + vec_multiply_high(rows[1] - rows[0], down);
+  VecU16 sum = (high ? rows[0] : rows[0] + k.half) + vec_multiply_high(rows[1] - rows[0], down);
   return vec_subtract_if_less(sum, down, rows[1], rows[0]);
 }
 
 TX_INLINE VecU16 sample_vector(const uint8_t *window, ptrdiff_t pitch, const Walk *u, const Walk *v,
-                               int bytes, int n_pages, bool nearest) {
-  VecI32 indexes = u->whole + v->whole * VEC_WORDS;
-  VecU32 across = add_fractions(u, 1, &indexes), down = add_fractions(v, VEC_WORDS, &indexes);
+                               int bytes, int n_pages, bool nearest, Constants k) {
+  const VecI32 indexes = add_carries(add_carries(u->whole + v->whole * VEC_WORDS, u, 1), v, VEC_WORDS);
 
   /* A masked permute replaces only the indexes that lie in its page. */
   Raw quad[2][2] = {{(Raw)indexes, (Raw)indexes}, {(Raw)indexes, (Raw)indexes}};
@@ -168,9 +186,9 @@ TX_INLINE VecU16 sample_vector(const uint8_t *window, ptrdiff_t pitch, const Wal
   }
   if (nearest)
     return (VecU16)quad[0][0];
-  const VecU16 x = spread_weights(across, false), y = spread_weights(down, true);
-  VecU16 low = blend(quad, false, bytes <= 2, x, y) >> 8;
-  return bytes <= 2 ? low : low | (blend(quad, true, false, x, y) & 0xff00);
+  const VecU16 x = spread_weights(u->sums, false), y = spread_weights(v->sums, true);
+  VecU16 low = blend(quad, false, bytes <= 2, x, y, k) >> 8;
+  return bytes <= 2 ? low : low | (blend(quad, true, false, x, y, k) & ~k.low_byte);
 }
 
 TX_INLINE void slide_rows(const Slide *slide, const TxCpuTile *tile, int bytes, int n_pages,
@@ -178,27 +196,28 @@ TX_INLINE void slide_rows(const Slide *slide, const TxCpuTile *tile, int bytes, 
   const TxPlane plane = slide->plane;
   const ptrdiff_t pitch = (ptrdiff_t)plane.pitch, ahead = slide->ahead;
   const size_t to_ahead = 2 * tile->targets->pitch;
+  const Constants k = {held_in_register(0xff), held_in_register(128)};
   const int n_cells = tile->width / TX_SPAN;
   for (int y = 0; y < tile->height; y++) {
     Walk u = start_walk(&slide->u, y), v = start_walk(&slide->v, y);
-    uint8_t *to = tx_target_sample(tile->targets, 0, y);
-    for (int cell = 0; cell < n_cells; cell++) {
-      const bool inside = stays_inside(&u, VEC_WORDS + 1, plane.width) &&
-                          stays_inside(&v, 2 * n_pages + 1, plane.height);
-      done[cell] |= (uint64_t)inside << y;
-#pragma GCC unroll 1
-      for (int i = 0; i < TX_SPAN; i += VEC_WORDS) {
-        if (inside) {
-          const uint8_t *window = plane.data + (v.at >> 32) * pitch + (u.at >> 32) * bytes;
-          tx_prefetch((uintptr_t)window + ahead, 1);
-          tx_prefetch((uintptr_t)window + ahead + VEC_WORDS * bytes, 1);
-          tx_prefetch((uintptr_t)to + to_ahead, 1);
-          store_pixels(to, bytes, sample_vector(window, pitch, &u, &v, bytes, n_pages, nearest));
-        }
-        u.at += u.step;
-        v.at += v.step;
-        to += VEC_WORDS * bytes;
-      }
+    /* Those that stay inside lie together. */
+    int first = 0, end = n_cells;
+    while (first < end && !stays_inside(&u, &v, first, n_pages, plane))
+      first++;
+    while (first < end && !stays_inside(&u, &v, end - 1, n_pages, plane))
+      end--;
+    for (int cell = first; cell < end; cell++)
+      done[cell] |= UINT64_C(1) << y;
+    take_steps(&u, first * SPAN_VECTORS);
+    take_steps(&v, first * SPAN_VECTORS);
+    uint8_t *to = tx_target_sample(tile->targets, first * TX_SPAN, y);
+    for (int left = (end - first) * SPAN_VECTORS; left > 0; left--, to += VEC_WORDS * bytes) {
+      const uint8_t *window = plane.data + (v.at >> 32) * pitch + (u.at >> 32) * bytes;
+      tx_prefetch((uintptr_t)window + ahead, 1);
+      tx_prefetch((uintptr_t)to + to_ahead, 1);
+      store_pixels(to, bytes, sample_vector(window, pitch, &u, &v, bytes, n_pages, nearest, k));
+      take_steps(&u, 1);
+      take_steps(&v, 1);
     }
   }
 }

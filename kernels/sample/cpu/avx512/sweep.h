@@ -4,20 +4,30 @@
 
 #include "kernels/sample/cpu/tile.h"
 
-#define TX_MOST_SWEPT_TAPS 12 /* on either axis */
+#define TX_MOST_SWEPT_TAPS 8 /* on either axis */
+
+typedef struct TxSweepShape {
+  TxPlane from; /* the columns that are read */
+  int bytes;    /* of a pixel */
+  int width;    /* in samples */
+  int n_across, n_down;
+  ptrdiff_t ahead; /* from a row to one that is wanted soon */
+} TxSweepShape;
 
 typedef struct TxSweep TxSweep;
 
-/* `taps` are n_taps for each of `width` samples, and count from the first of the n_pixels that are
- * read. The result has this size at most. */
-size_t tx_sweep_size(int width, int n_taps, int n_pixels);
+size_t tx_sweep_size(const TxSweepShape *shape);
 
-/* False if the taps lie too far apart. `bytes` is that of a pixel. */
-bool tx_plan_sweep(TxSweep *sweep, const TxTap *taps, const TxNorm *norms, int width, int n_taps,
-                   int n_pixels, int bytes);
+/* `taps` are those of each sample in turn. False if they lie too far apart. */
+bool tx_plan_sweep(TxSweep *sweep, const TxSweepShape *shape, const TxTap *taps,
+                   const TxNorm *norms);
 
-/* Filters down and then across. `from` begins at the first column that is read, and `ahead` leads
- * from a row to one that is wanted soon. Channel c goes to `to` + c * `to_pitch`, which has room for
- * whole vectors. */
-void tx_sweep_row(TxSweep *sweep, TxPlane from, ptrdiff_t ahead, const TxTap *row_taps, int n_rows,
-                  float row_scale, float *to, ptrdiff_t to_pitch);
+/* The first half of a row. */
+void tx_sweep_down(TxSweep *sweep, const TxTap *taps);
+
+/* The second. Channel c goes to `to` + c * `pitch`, which has room for whole vectors. */
+void tx_sweep_across(const TxSweep *sweep, float row_scale, float *to, ptrdiff_t pitch);
+
+/* The same where the mix changes nothing, into pixels like the source's. `pitch` leads to the next
+ * row. */
+void tx_sweep_to_pixels(const TxSweep *sweep, float row_scale, uint8_t *to, size_t pitch);

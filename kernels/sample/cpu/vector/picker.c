@@ -59,7 +59,7 @@ TX_INLINE void pick_vector(const TxPicker *picker, const uint8_t *row, ptrdiff_t
                            ptrdiff_t byte, uint8_t *to) {
   if (VEC_BYTES > LANE_BYTES || index % 2 == 0)
     tx_prefetch((uintptr_t)row + picker->starts[0][index * VEC_WINDOWS] + ahead,
-                VEC_BYTES == TX_CACHE_LINE ? n_windows * TX_CACHE_LINE : 1);
+                n_windows * VEC_BYTES);
   VecU8 picked = {0};
   VEC_UNROLL
   for (int w = 0; w < n_windows; w++) {
@@ -67,7 +67,8 @@ TX_INLINE void pick_vector(const TxPicker *picker, const uint8_t *row, ptrdiff_t
     VEC_UNROLL
     for (int k = 0; k < VEC_WINDOWS; k++)
       windows[k] = row + picker->starts[w][index * VEC_WINDOWS + k];
-    picked |= vec_pick(vec_load_windows(windows), vec_load(picker->shuffles[w] + index * VEC_BYTES));
+    VecU8 bytes = vec_load_windows(windows), indexes = vec_load(picker->shuffles[w] + index * VEC_BYTES);
+    picked |= n_windows == 1 ? vec_pick_all(bytes, indexes) : vec_pick(bytes, indexes);
   }
   if (blends)
     picked = (VecU8)vec_blend_byte_pairs(picked, vec_load((const uint8_t *)weights + byte));

@@ -95,6 +95,33 @@ TX_INLINE VecU16 blend_down(VecU16 top, VecU16 bottom, VecU16 weights) {
   return vec_subtract_if_less(sum, weights, bottom, top) >> 8;
 }
 
+/* The last vector overlaps the one before it. */
+TX_INLINE void blend_vectors(const uint16_t *top, const uint16_t *bottom, uint16_t weight, bool blends,
+                             uint8_t *to, size_t ahead, int n) {
+  const VecU16 weights = (VecU16){0} + weight;
+  for (int next = 0; next < n; next += VEC_BYTES) {
+    const ptrdiff_t i = tx_min(next, n - VEC_BYTES);
+    tx_prefetch((uintptr_t)to + i + ahead, 1);
+    VecU16 codes[2];
+    for (int k = 0; k < 2; k++) {
+      VecU16 upper = (VecU16)vec_load(top + i + k * VEC_HALVES);
+      codes[k] = blends ? blend_down(upper, (VecU16)vec_load(bottom + i + k * VEC_HALVES), weights)
+                        : upper >> 8;
+    }
+    vec_store(to + i, vec_join_halves(vec_pack_to_u8(codes[0], codes[1])));
+  }
+}
+
+static void blend_rows(const uint16_t *top, const uint16_t *bottom, uint16_t weight, uint8_t *to,
+                       size_t ahead, int n) {
+  if (n < VEC_BYTES)
+    plain_blend_rows(top, bottom, weight, to, n);
+  else if (weight == 0)
+    blend_vectors(top, bottom, 0, false, to, ahead, n);
+  else
+    blend_vectors(top, bottom, weight, true, to, ahead, n);
+}
+
 /* Two loops with short chains of dependencies run faster than one with a long chain. */
 TX_INLINE void blend_span(TxPlane from, const uint32_t *offsets, int bytes, const uint32_t *across,
                           const uint32_t *down, bool gathers, uint8_t *to) {
@@ -189,7 +216,7 @@ TX_INLINE void sum_lanes(const float *columns, const TxTap *taps, int n_taps, in
 /* Slot k of a pixel has n_terms terms: the first ones, or if `diagonal` term k alone. The last
  * vector overlaps the one before it. */
 TX_INLINE void mix_vectors(const float *biases, const TxTerms *terms, int first, int bytes,
-                           int n_terms, bool diagonal, uint8_t *to, int n) {
+                           int n_terms, bool diagonal, uint8_t *to, size_t ahead, int n) {
   const int count = count_packed(bytes);
   VecF32 bias[4], gain[4][TX_FUSED_TERMS];
   const float *values[4][TX_FUSED_TERMS];
@@ -202,6 +229,7 @@ TX_INLINE void mix_vectors(const float *biases, const TxTerms *terms, int first,
   }
   for (int next = 0; next < n; next += count) {
     ptrdiff_t i = tx_min(next, n - count);
+    tx_prefetch((uintptr_t)to + bytes * i + ahead, 1);
     VecI32 codes[4];
     VEC_UNROLL
     for (int j = 0; j < bytes * count / VEC_WORDS; j++) {
@@ -232,14 +260,14 @@ static bool sort_by_slot(const TxTerms *terms, int first, int n_slots, TxTerms *
 }
 
 static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to,
-                      int n) {
+                      size_t ahead, int n) {
   TxTerms sorted;
   if (n < count_packed(bytes) || terms->count == 0)
     return false;
   if (terms->count == TX_FUSED_TERMS)
-    TX_WITH_BYTES(bytes, mix_vectors(mix->bias, terms, first, BYTES, TX_FUSED_TERMS, false, to, n))
+    TX_WITH_BYTES(bytes, mix_vectors(mix->bias, terms, first, BYTES, TX_FUSED_TERMS, false, to, ahead, n))
   else if (sort_by_slot(terms, first, bytes, &sorted))
-    TX_WITH_BYTES(bytes, mix_vectors(mix->bias, &sorted, first, BYTES, 1, true, to, n))
+    TX_WITH_BYTES(bytes, mix_vectors(mix->bias, &sorted, first, BYTES, 1, true, to, ahead, n))
   else
     return false;
   return true;
@@ -247,6 +275,24 @@ static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int byt
 
 static void pass_stages(const TxStages *stages, float *const rgb[3], int n) {
   TX_CPU_OWN(tx_pass_stage_rows)(stages, rgb, n);
+}
+
+/* The last vector overlaps the one before it. */
+static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_t *to, size_t ahead,
+                    int n) {
+  if (bytes == 3 || n * bytes < VEC_BYTES) {
+    TX_WITH_BYTES(bytes, plain_reverse(last, BYTES, to, n))
+    return;
+  }
+  const LaneU8 order =
+      (LaneU8){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} ^ (uint8_t)(LANE_BYTES - bytes);
+  const uint8_t *from = last + bytes - VEC_BYTES;
+  for (int next = 0, size = n * bytes; next < size; next += VEC_BYTES) {
+    const ptrdiff_t i = tx_min(next, size - VEC_BYTES);
+    tx_prefetch((uintptr_t)from - i + from_ahead, 1);
+    tx_prefetch((uintptr_t)to + i + ahead, 1);
+    vec_store(to + i, vec_reorder(vec_reverse_lanes(vec_load(from - i)), order));
+  }
 }
 
 static void pack_triples(const uint8_t *from, uint8_t *to, int n) {
