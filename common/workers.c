@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <unistd.h>
 
 #include <glib.h>
@@ -15,6 +14,7 @@ enum {
    * several short waits in a row a worker stays awake. A stream that is paced lets it sleep. */
   SHORT_WAIT_US = 500,
   SHORT_WAITS_TO_STAY_AWAKE = 4,
+  LEAST_SHARE_US = 60, /* of a thread that is worth waking, and moving data to its cache */
 };
 
 typedef struct Batch {
@@ -39,6 +39,7 @@ static pthread_cond_t work_posted = PTHREAD_COND_INITIALIZER;
 static GQueue open_batches = G_QUEUE_INIT; /* those with seats */
 static int n_workers;
 static atomic_uint n_posted; /* batches, ever */
+static atomic_bool is_eager;
 
 static void run_tasks(Batch *batch) {
   for (int task; (task = atomic_fetch_add(&batch->next_task, 1)) < batch->n_tasks;)
@@ -111,6 +112,15 @@ int tx_workers_count(int n_threads) {
   if (n_threads <= 0)
     n_threads = count_usable_processors();
   return MIN(n_threads, MAX_THREADS);
+}
+
+int tx_workers_worth(int n_threads, double microseconds) {
+  double shares = is_eager ? MAX_THREADS : microseconds / LEAST_SHARE_US;
+  return shares < 2 ? 1 : (int)MIN(shares, tx_workers_count(n_threads));
+}
+
+void tx_workers_set_eager(bool eager) {
+  is_eager = eager;
 }
 
 void tx_workers_run(int n_threads, int n_tasks, TxTaskFunc func, void *data) {

@@ -208,8 +208,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/color/lists", test_lists);
   g_test_add_func("/color/reuse", test_reuse);
   g_test_add_func("/color/known-values", test_known_values);
-  tx_test_add_backends("/color/accuracy", test_accuracy, NULL);
-  tx_test_add_backends("/color/lattices", test_lattices, NULL);
-  tx_test_add_backends("/color/border", test_border, NULL);
+  tx_test_add_sampling_backends("/color/accuracy", test_accuracy, NULL);
+  tx_test_add_sampling_backends("/color/lattices", test_lattices, NULL);
+  tx_test_add_sampling_backends("/color/border", test_border, NULL);
   return g_test_run();
 }

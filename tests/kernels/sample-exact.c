@@ -300,16 +300,16 @@ static void test_reference_objects(const TxBackend *backend, const void *data) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
-  tx_test_add_backends("/sample/half-pixel-grid", test_half_pixel_grid, NULL);
-  tx_test_add_backends("/sample/quarter-turn", test_quarter_turn, NULL);
-  tx_test_add_backends("/sample/chroma-siting", test_chroma_siting, NULL);
-  tx_test_add_backends("/sample/aliasing", test_aliasing, NULL);
-  tx_test_add_backends("/sample/bad-coordinates", test_bad_coordinates, NULL);
-  tx_test_add_backends("/sample/flips-and-shifts", test_flips_and_shifts, NULL);
-  tx_test_add_backends("/sample/odd-identity", test_odd_identity, NULL);
-  tx_test_add_backends("/sample/nearest-resize", test_nearest_resize, NULL);
-  tx_test_add_backends("/sample/resize-hides-border", test_resize_hides_border, NULL);
-  tx_test_add_backends("/sample/flat-colors", test_flat_colors, NULL);
-  tx_test_add_backends("/sample/reference-objects", test_reference_objects, NULL);
+  tx_test_add_sampling_backends("/sample/half-pixel-grid", test_half_pixel_grid, NULL);
+  tx_test_add_sampling_backends("/sample/quarter-turn", test_quarter_turn, NULL);
+  tx_test_add_sampling_backends("/sample/chroma-siting", test_chroma_siting, NULL);
+  tx_test_add_sampling_backends("/sample/aliasing", test_aliasing, NULL);
+  tx_test_add_sampling_backends("/sample/bad-coordinates", test_bad_coordinates, NULL);
+  tx_test_add_sampling_backends("/sample/flips-and-shifts", test_flips_and_shifts, NULL);
+  tx_test_add_sampling_backends("/sample/odd-identity", test_odd_identity, NULL);
+  tx_test_add_sampling_backends("/sample/nearest-resize", test_nearest_resize, NULL);
+  tx_test_add_sampling_backends("/sample/resize-hides-border", test_resize_hides_border, NULL);
+  tx_test_add_sampling_backends("/sample/flat-colors", test_flat_colors, NULL);
+  tx_test_add_sampling_backends("/sample/reference-objects", test_reference_objects, NULL);
   return g_test_run();
 }

@@ -122,8 +122,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(suites); i++) {
     g_autofree char *path = g_strconcat("/sample-pairs/", suites[i].name, NULL);
-    tx_test_add_backends(path, test_pairs, &suites[i]);
+    tx_test_add_sampling_backends(path, test_pairs, &suites[i]);
   }
-  tx_test_add_backends("/sample-pairs/large", test_large, NULL);
+  tx_test_add_sampling_backends("/sample-pairs/large", test_large, NULL);
   return g_test_run();
 }

@@ -329,7 +329,7 @@ static void run_staged_job(const TxBackend *backend, GRand *random, const Suite 
       tx_test_sample_warped(backend, noise, &params, warp.positions, in);
 
   /* Every back end has just been held to the same bytes, so one close look is enough. */
-  double budget = g_str_equal(backend->name, "c") && !color && !alpha_mode ? 2e5 : 1e4;
+  double budget = g_str_equal(backend->name, "cpu") && !color && !alpha_mode ? 2e5 : 1e4;
   TxSampleCheck check = {.params = &params,
                          .in = in->host,
                          .out = out->host,
@@ -461,6 +461,41 @@ static void test_packed(const TxBackend *backend, const void *data) {
   }
 }
 
+/* Near the limits of the slopes and the steps that AVX-512's windows hold, and often mirrored. */
+static TxMatrix gentle_rotation(GRand *random, TxShape picture, TxShape output) {
+  TxGeometry geometry = {.zoom = g_rand_boolean(random) ? 1 : g_rand_double_range(random, 0.9, 2),
+                         .angle = g_rand_double_range(random, -1, 1) * (one_in(random, 3) ? 25 : 5),
+                         .direction = one_in(random, 3) ? g_rand_int_range(random, 0, 8) : 0};
+  return tx_geometry_matrix(&geometry, picture, picture);
+}
+
+static void strip_sizes(GRand *random, TxSampleParams *params) {
+  params->in.width = params->out.width = g_rand_int_range(random, 190, 700);
+  params->in.height = params->out.height = g_rand_int_range(random, 20, 80);
+  params->out.color = params->in.color;
+  params->filter = one_in(random, 4) ? TX_FILTER_NEAREST : TX_FILTER_LINEAR;
+  params->antialias = false;
+}
+
+static void filtered_strip_sizes(GRand *random, TxSampleParams *params) {
+  params->out.width = g_rand_int_range(random, 40, 700);
+  params->out.height = g_rand_int_range(random, 4, 30);
+  params->in.width = (int)(params->out.width * g_rand_double_range(random, 0.2, 2));
+  params->in.height = 1 + (int)(params->out.height * g_rand_double_range(random, 0.2, 2));
+  params->antialias |= params->filter <= TX_FILTER_LINEAR;
+}
+
+/* Bytes that keep their format have ways of their own where their taps lie close together. */
+static void test_near_taps(const TxBackend *backend, const void *data) {
+  static const Suite suites[] = {
+      {.choose_sizes = strip_sizes, .choose_matrix = gentle_rotation},
+      {.choose_sizes = filtered_strip_sizes, .choose_matrix = mostly_resize}};
+  static const char *const formats[] = {"RGBA", "NV12", "I420", "RGB", "GRAY8"};
+  g_autoptr(GRand) random = g_rand_new_with_seed(5);
+  for (int i = 0; i < 200 * n_rounds(); i++)
+    run_job(backend, random, &suites[i % 2], formats[i % 5], formats[i % 5]);
+}
+
 /* Linear filters of four bytes have kernels of their own, and a method if they keep the format. */
 static void test_weighted_words(const TxBackend *backend, const void *data) {
   static const Suite suites[] = {{.choose_sizes = two_tap_sizes, .choose_matrix = ordinary},
@@ -519,15 +554,16 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(suites); i++) {
     g_autofree char *path = g_strconcat("/sample/", suites[i].name, NULL);
-    tx_test_add_backends(path, test_suite, &suites[i]);
+    tx_test_add_sampling_backends(path, test_suite, &suites[i]);
     g_autofree char *staged_path = g_strconcat("/staged/", suites[i].name, NULL);
-    tx_test_add_backends(staged_path, test_staged_suite, &suites[i]);
+    tx_test_add_sampling_backends(staged_path, test_staged_suite, &suites[i]);
     g_autofree char *alpha_path = g_strconcat("/alpha/", suites[i].name, NULL);
-    tx_test_add_backends(alpha_path, test_alpha_suite, &suites[i]);
+    tx_test_add_sampling_backends(alpha_path, test_alpha_suite, &suites[i]);
   }
-  tx_test_add_backends("/layouts/every-conversion", test_every_conversion, NULL);
-  tx_test_add_backends("/layouts/packed", test_packed, NULL);
-  tx_test_add_backends("/layouts/chunked", test_chunked, NULL);
-  tx_test_add_backends("/alpha/tiled/words", test_weighted_words, NULL);
+  tx_test_add_sampling_backends("/layouts/every-conversion", test_every_conversion, NULL);
+  tx_test_add_sampling_backends("/layouts/packed", test_packed, NULL);
+  tx_test_add_sampling_backends("/layouts/chunked", test_chunked, NULL);
+  tx_test_add_sampling_backends("/layouts/near-taps", test_near_taps, NULL);
+  tx_test_add_sampling_backends("/alpha/tiled/words", test_weighted_words, NULL);
   return g_test_run();
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/cpu.h"
+#include "common/workers.h"
 
 typedef struct Case {
   const TxCpuSet *set; /* NULL for the GPU */
@@ -27,7 +28,9 @@ static void run_on(const Case *self, TxDevice *device) {
   TxBackend backend = {self->set ? self->set->name : "cuda", device, tx_device_new_stream(device, &error)};
   g_assert_no_error(error);
   tx_cpu_set_mask(self->set ? self->set->mask : 0);
+  tx_workers_set_eager(true);
   self->test(&backend, self->data);
+  tx_workers_set_eager(false);
   tx_cpu_set_mask(~0u);
   tx_device_finish(device, backend.stream, &error);
   g_assert_no_error(error);
@@ -49,22 +52,27 @@ static void run_case(const void *data) {
   }
 }
 
-static void add_cases(const char *path, TxBackendTest test, const void *data, gboolean with_gpu) {
-  for (int i = 0; i < tx_cpu_n_sets + with_gpu; i++) {
-    const TxCpuSet *set = i < tx_cpu_n_sets ? &tx_cpu_sets[i] : NULL;
-    g_autofree char *full_path = g_strconcat(path, "/", set ? set->name : "cuda", NULL);
-    Case *self = g_new(Case, 1);
-    *self = (Case){set, test, data};
-    g_test_add_data_func_full(full_path, self, run_case, g_free);
-  }
-}
-
-void tx_test_add_backends(const char *path, TxBackendTest test, const void *data) {
-  add_cases(path, test, data, TRUE);
+static void add_case(const char *path, const TxCpuSet *set, TxBackendTest test, const void *data) {
+  g_autofree char *full_path = g_strconcat(path, "/", set ? set->name : "cuda", NULL);
+  Case *self = g_new(Case, 1);
+  *self = (Case){set, test, data};
+  g_test_add_data_func_full(full_path, self, run_case, g_free);
 }
 
 void tx_test_add_cpu_backends(const char *path, TxBackendTest test, const void *data) {
-  add_cases(path, test, data, FALSE);
+  for (int i = 0; i < tx_cpu_n_sets; i++)
+    add_case(path, &tx_cpu_sets[i], test, data);
+}
+
+void tx_test_add_backends(const char *path, TxBackendTest test, const void *data) {
+  tx_test_add_cpu_backends(path, test, data);
+  add_case(path, NULL, test, data);
+}
+
+void tx_test_add_sampling_backends(const char *path, TxBackendTest test, const void *data) {
+  static const TxCpuSet all = {"cpu", 0, ~0u};
+  add_case(path, &all, test, data);
+  add_case(path, NULL, test, data);
 }
 
 /* So that machines without a GPU run the planners too. */

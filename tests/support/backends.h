@@ -4,7 +4,7 @@
 #include "common/device/device.h"
 
 typedef struct TxBackend {
-  const char *name; /* that of an instruction set, or "cuda" */
+  const char *name; /* that of an instruction set, "cuda", or "cpu" for all sets in turn */
   TxDevice *device;
   TxStream *stream;
 } TxBackend;
@@ -17,6 +17,10 @@ void tx_test_add_backends(const char *path, TxBackendTest test, const void *data
 
 /* The same without `path`/cuda. */
 void tx_test_add_cpu_backends(const char *path, TxBackendTest test, const void *data);
+
+/* Adds `path`/cpu and `path`/cuda, for a test that launches only through tx_test_sample(). That
+ * then holds every instruction set of the processor to one result of the definition. */
+void tx_test_add_sampling_backends(const char *path, TxBackendTest test, const void *data);
 
 /* Launches a job and waits for it, asserting success. */
 void tx_test_launch(const TxBackend *backend, const TxKernel *kernel, const void *job,

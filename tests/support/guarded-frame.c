@@ -1,5 +1,6 @@
 #include "tests/support/guarded-frame.h"
 
+#include "common/cpu.h"
 #include "kernels/sample/math/staged.h"
 #include "kernels/sample/plan/field.h"
 #include "tests/support/colors.h"
@@ -99,7 +100,7 @@ static void assert_same_as_defined(const TxSampleParams *params, const TxGuarded
 static void log_with_params(const char *domain, GLogLevelFlags level, const char *message,
                             void *params) {
   g_autofree char *description = tx_describe_sample_params(params);
-  g_printerr("%s\n  while sampling %s\n", message, description);
+  g_printerr("%s\n  while sampling %s (%s on a CPU)\n", message, description, tx_cpu_name());
 }
 
 static TxGuardedPlane *table_new(const TxBackend *backend, GRand *random, const TxWarp *warp,
@@ -120,6 +121,58 @@ static void fence_inputs(const TxGuardedFrame *in, TxGuardedPlane *table, gboole
     tx_guarded_plane_fence(in->planes[p], up);
   if (table)
     tx_guarded_plane_fence(table, up);
+}
+
+static void launch_and_fetch(const TxBackend *backend, GRand *random, const TxSampleJob *job,
+                             const TxGuardedFrame *in, TxGuardedPlane *table, TxGuardedFrame *out) {
+  fence_inputs(in, table, TRUE);
+  tx_test_launch(backend, &tx_sample_kernel, job, g_rand_int_range(random, 0, 4));
+  fence_inputs(in, table, FALSE);
+  for (int p = 0; p < out->n_planes; p++)
+    tx_guarded_plane_fetch(out->planes[p]);
+}
+
+/* What a frame holds on the host. */
+typedef struct Snapshot {
+  TxPlane planes[TX_MAX_PLANES];
+} Snapshot;
+
+static Snapshot take_snapshot(const TxGuardedFrame *frame) {
+  Snapshot snapshot = {0};
+  for (int p = 0; p < frame->n_planes; p++) {
+    TxPlane *plane = &snapshot.planes[p];
+    *plane = frame->host[p];
+    plane->data = g_malloc(plane->pitch * plane->height);
+    memcpy(plane->data, frame->host[p].data, plane->pitch * plane->height);
+  }
+  return snapshot;
+}
+
+static void clear_snapshot(Snapshot *snapshot) {
+  for (int p = 0; p < TX_MAX_PLANES; p++)
+    g_free(snapshot->planes[p].data);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Snapshot, clear_snapshot)
+
+/* Does the job again with each instruction set below the best, whose result is in `out`. */
+static void assert_same_in_lesser_sets(const TxBackend *backend, GRand *random,
+                                       const TxSampleJob *job, const TxGuardedFrame *in,
+                                       TxGuardedPlane *table, const Snapshot *before,
+                                       TxGuardedFrame *out) {
+  g_auto(Snapshot) expected = take_snapshot(out);
+  const char *best = tx_cpu_name();
+  for (const TxCpuSet *set = tx_cpu_sets; set->name != best; set++) {
+    for (int p = 0; p < out->n_planes; p++) {
+      memcpy(out->host[p].data, before->planes[p].data, out->host[p].pitch * out->host[p].height);
+      tx_guarded_plane_put(out->planes[p]);
+    }
+    tx_cpu_set_mask(set->mask);
+    launch_and_fetch(backend, random, job, in, table, out);
+    for (int p = 0; p < out->n_planes; p++)
+      tx_test_assert_rows_equal(out->host[p], expected.planes[p], out->planes[p]->row_bytes);
+  }
+  tx_cpu_set_mask(~0u);
 }
 
 static gboolean stores_by_definition;
@@ -157,16 +210,15 @@ TxGuardedFrame *tx_test_sample_warped(const TxBackend *backend, GRand *random,
   if (table)
     tx_sample_bind_table(&job, table->device);
   g_auto(TxTestTables) stage_tables = tx_test_bind_stages(backend, params->color, &job.item);
-  fence_inputs(in, table, TRUE);
-  tx_test_launch(backend, &tx_sample_kernel, &job, g_rand_int_range(random, 0, 4));
-  fence_inputs(in, table, FALSE);
-  for (int p = 0; p < out->n_planes; p++)
-    tx_guarded_plane_fetch(out->planes[p]);
+  g_auto(Snapshot) before = take_snapshot(out);
+  launch_and_fetch(backend, random, &job, in, table, out);
 
   gboolean trigonometric =
       params->warp.kind == TX_WARP_FISHEYE || params->warp.kind == TX_WARP_EQUIRECT;
   if (!trigonometric || !g_str_equal(backend->name, "cuda"))
     assert_same_as_defined(params, in, table, out);
+  if (g_str_equal(backend->name, "cpu"))
+    assert_same_in_lesser_sets(backend, random, &job, in, table, &before, out);
   g_log_remove_handler(NULL, handler);
   return out;
 }

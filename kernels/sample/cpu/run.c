@@ -88,6 +88,7 @@ static int plan_item(TxCpuTiling *tilings, const TxSampleItem *item, const TxOut
 
 gboolean tx_sample_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
   const TxSampleJob *job = data;
+  terms.n_threads = tx_workers_worth(terms.n_threads, tx_estimate_time(&job->item, 1));
   TxCpuTiling tilings[TX_MAX_PLANES];
   return run_tilings(tilings, plan_item(tilings, &job->item, &job->output, terms, 1), terms, error);
 }
@@ -121,6 +122,7 @@ gboolean tx_batch_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
     zero_unused_items(job);
   if (job->n_items == 0)
     return TRUE;
+  terms.n_threads = tx_workers_worth(terms.n_threads, tx_estimate_time(job->items, job->n_items));
   g_autofree TxCpuTiling *tilings = g_try_new(TxCpuTiling, job->n_items * TX_MAX_PLANES);
   if (!tilings)
     return fail_for_memory(error);

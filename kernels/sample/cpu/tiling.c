@@ -143,3 +143,21 @@ int tx_plan_tiling(TxCpuTiling *tiling, const TxSampleItem *item, const TxOutput
   tiling->count = tiling->across * tx_div_up(whole->height, tiling->height);
   return whole->route == TX_ROUTE_REPACK ? item->n_parts : 1;
 }
+
+static double nanoseconds_a_sample(const TxSampleItem *item, const TxPart *part) {
+  double time = item->method <= TX_METHOD_CONVERT ? 0.25 : 1;
+  if (!item->axis_aligned || item->alpha.weighs)
+    time *= item->method == TX_METHOD_DIRECT ? 4 : 12;
+  if (item->antialias)
+    time *= tx_is_curved(item) ? item->max_reduction
+                               : fmax(1, 0.3 * part->reduction_u * part->reduction_v);
+  return time + (tx_is_staged(item) ? 5 : 0);
+}
+
+double tx_estimate_time(const TxSampleItem *items, int n_items) {
+  double time = 0;
+  for (const TxSampleItem *item = items; item < items + n_items; item++)
+    for (const TxPart *part = item->parts; part < item->parts + item->n_parts; part++)
+      time += nanoseconds_a_sample(item, part) * part->width * part->height;
+  return time / 1000;
+}

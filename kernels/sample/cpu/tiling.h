@@ -16,5 +16,8 @@ typedef struct TxCpuTiling {
 int tx_plan_tiling(TxCpuTiling *tiling, const TxSampleItem *item, const TxOutput *output, int part,
                    int wanted_tiles);
 
+/* About how many microseconds one thread of a fast processor takes for the items. */
+double tx_estimate_time(const TxSampleItem *items, int n_items);
+
 /* Its route, as logs name it. */
 const char *tx_tiling_name(const TxCpuTiling *tiling);
