@@ -11,6 +11,8 @@ benchmarks += executable('tensor-cpu', 'tensor/cpu.c', dependencies: bench_dep,
   build_by_default: false)
 benchmarks += executable('dither-cpu', 'dither/cpu.c', 'dither/case.c', dependencies: bench_dep,
   build_by_default: false)
+benchmarks += executable('count-instructions', 'instructions/main.c', dependencies: bench_dep,
+  build_by_default: false)
 
 subdir('peers')
 if not is_disabler(gst_check_dep)

@@ -228,11 +228,17 @@ static void fill_border(const TxCpuTile *tile, int left, int top, int right, int
     for (int i = 0; i < most; i++)
       words[i] = word;
     put_words(words, (uint8_t *)packed, bytes, bytes, most);
-    for (int y = top; y < bottom; y++)
-      for (int x = left; x < right; x += TX_RUN)
+    for (int y = top; y < bottom; y++) {
+      for (int x = left; x < right; x += TX_RUN) {
+        uint8_t *to = tx_target_sample(target, x, y);
+        const int n = tx_min(right - x, most);
+        if (y + 1 < bottom)
+          tx_prefetch((uintptr_t)to + target->pitch, n * target->step);
         if (target->step == bytes)
-          memcpy(tx_target_sample(target, x, y), packed, (size_t)tx_min(right - x, most) * bytes);
+          memcpy(to, packed, (size_t)n * bytes);
         else
-          store_words(tile, t, x, y, words, tx_min(right - x, most));
+          put_words(words, to, target->step, bytes, n);
+      }
+    }
   }
 }

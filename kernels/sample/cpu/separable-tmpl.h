@@ -204,17 +204,20 @@ static void filter_band(const TxCpuTile *tile, Filter *filters, int n_filters, i
 }
 
 #if SWEEPS
-static bool plan_sweep(Filter *filter, const TxCpuTile *tile) {
+/* Leaves `sweep` NULL if that does not suit the filter. False if there was no scratch memory. */
+static bool open_sweep(Filter *filter, const TxCpuTile *tile) {
   const TxSource *source = filter->source;
   TxSweepShape shape = {source->plane,         tx_pixel_bytes(source->layout), tile->width,
                         filter->across.n_taps, filter->down.n_taps,            filter->read.ahead};
+  filter->sweep = NULL;
   if (!tx_pixel_is_8bit(source->layout) || tx_max(shape.n_across, shape.n_down) > TX_MOST_SWEPT_TAPS)
-    return false;
+    return true;
   shape.from.data += (size_t)filter->read.first * shape.bytes;
   shape.from.width = filter->read.n_values / shape.bytes;
-  filter->sweep = tx_cpu_scratch_take(tile->scratch, tx_sweep_size(&shape));
-  return filter->sweep &&
-         tx_plan_sweep(filter->sweep, &shape, filter->column_taps, filter->column_norms);
+  TxSweep *sweep = tx_cpu_scratch_take(tile->scratch, tx_sweep_size(&shape));
+  if (sweep && tx_plan_sweep(sweep, &shape, filter->column_taps, filter->column_norms))
+    filter->sweep = sweep;
+  return sweep != NULL;
 }
 
 static void add_swept_terms(Filter *filter, const TxCpuTile *tile, TxTerms *terms) {
@@ -256,19 +259,6 @@ static void sweep_rows(const TxCpuTile *tile, Filter *filters, int n_filters) {
       mix_and_store(tile, &terms, 0, y, tile->width);
   }
 }
-
-/* False, with nothing done and no scratch memory kept, unless it suits every filter. */
-static bool try_sweep(const TxCpuTile *tile, Filter *filters, int n_filters) {
-  const int n_taken = tile->scratch->n_taken;
-  for (int f = 0; f < n_filters; f++) {
-    if (!plan_sweep(&filters[f], tile)) {
-      tile->scratch->n_taken = n_taken;
-      return false;
-    }
-  }
-  sweep_rows(tile, filters, n_filters);
-  return true;
-}
 #endif
 
 _Static_assert(GROUP * TX_LANES <= TX_RUN, "a group is a run");
@@ -284,8 +274,18 @@ static bool separable_tile(const TxCpuTile *tile) {
         !open_filter(&filters[n_filters++], tile, &item->sources[s]))
       return false;
 #if SWEEPS
-  if (try_sweep(tile, filters, n_filters))
+  const int n_taken = tile->scratch->n_taken;
+  bool sweeps = true;
+  for (int f = 0; f < n_filters && sweeps; f++) {
+    if (!open_sweep(&filters[f], tile))
+      return false;
+    sweeps = filters[f].sweep != NULL;
+  }
+  if (sweeps) {
+    sweep_rows(tile, filters, n_filters);
     return true;
+  }
+  tile->scratch->n_taken = n_taken;
 #endif
   for (int f = 0; f < n_filters; f++)
     if (!open_lanes(&filters[f], tile))

@@ -55,7 +55,7 @@ typedef bool (*TxTileFunc)(const TxCpuTile *tile);
 
 /* One instruction set's code. */
 typedef struct TxCpuRoutes {
-  TxTileFunc warp;    /* the tile is made of whole cells, but at the part's edges */
+  TxTileFunc warp;    /* of whole cells, but at the part's edges; at most TX_WARP_CELLS by 1 */
   TxTileFunc upright; /* other routes, where u follows x and v follows y; at most a run wide */
   TxTileFunc turned;  /* the other way round, and at most a run high */
   void (*layers)(const TxBatchJob *job, const TxBin *bin);

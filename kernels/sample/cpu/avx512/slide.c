@@ -70,7 +70,13 @@ static bool plan_slide(Slide *slide, const TxCpuTile *tile) {
   TxFixed rounding = tx_tap_rounding(item->method, source->layout, tile->part.nearest);
   int across = plan_axis(&slide->u, &tile->part.u, tile, source->x, rounding);
   slide->n_pages = plan_axis(&slide->v, &tile->part.v, tile, source->y, rounding) / 2 + 1;
-  slide->plane = source->plane;
+  /* The outermost samples of subsampled chroma may lie outside a cropped picture. */
+  const int left = source->x.sub, top = source->y.sub;
+  slide->u.first -= left * (TX_FIXED_ONE << left);
+  slide->v.first -= top * (TX_FIXED_ONE << top);
+  slide->plane = (TxPlane){tx_plane_pixel(source->plane, left, top, tile->store.bytes),
+                           source->plane.pitch, source->plane.width - 2 * left,
+                           source->plane.height - 2 * top};
   slide->ahead = (tile->part.v.per_y < 0 ? -ROWS_AHEAD : 2 * slide->n_pages + ROWS_AHEAD) *
                  (ptrdiff_t)source->plane.pitch;
   return across < VEC_WORDS && slide->n_pages <= MOST_PAGES;

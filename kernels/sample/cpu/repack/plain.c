@@ -27,6 +27,11 @@ static void mix_row(const TxMixer *mixer, uint8_t *to) {
   plain_mix_row(mixer, to);
 }
 
+static bool mix_byte_pairs(const TxMixer *mixer, const TxGather *pairs, ptrdiff_t below, int weight,
+                           uint8_t *to) {
+  return false;
+}
+
 bool tx_repack_tile_c(const TxCpuTile *tile, const TxOutput *output) {
   return repack_tile(tile, output);
 }

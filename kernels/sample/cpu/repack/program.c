@@ -291,6 +291,19 @@ static void plan_paired_writer(const Planner planners[TX_MAX_STORES], const TxOu
   }
 }
 
+static const TxReader *find_fused(const TxStoreProgram *program) {
+  const TxMixer *mixer = program->mixers;
+  if (program->n_mixers != 1 || !mixer->usual || mixer->result.pixel_bytes != 4 ||
+      mixer->terms[0].row->pixel_bytes != 1 || mixer->terms[1].row != mixer->terms[2].row)
+    return NULL;
+  for (const TxReader *reader = program->readers; reader < program->readers + TX_MAX_PLANES;
+       reader++)
+    if (reader->source && mixer->terms[1].row == &reader->summed && !reader->down &&
+        reader->summed.pixel_bytes == 4)
+      return reader;
+  return NULL;
+}
+
 /* Whether the store only moves the bytes of whole rows, with no gap between rows on either side. */
 static bool can_join_rows(const TxStoreRecipe *recipe, const TxSampleItem *item,
                           const TxOutput *output, int index) {
@@ -367,6 +380,7 @@ void tx_plan_repack(TxRepackProgram *program, uint8_t *space, const TxSampleItem
         plan_reader(planner, &item->sources[s], s);
     }
     plan_slots(planner);
+    planner->program->fused = find_fused(planner->program);
     for (int t = 0; t < store->n_targets && !output->paired; t++)
       plan_writer(planner, &output->targets[store->first_target + t], t);
     if (output->paired && p == 1)

@@ -14,6 +14,7 @@ typedef struct TxReader {
   int first_pixel; /* of the source, in `taken` */
   TxRow taken;     /* the pixels under the tile's taps */
   ptrdiff_t below; /* from those of the upper row to those of the lower */
+  int weight;      /* of the lower row, in quarters */
   uint8_t *down;   /* if not NULL, `taken` is blended down to here first */
   TxGather pairs;  /* the two taps and their weights, for each of `sums`; none if its size is 0 */
   uint8_t *sums;
@@ -54,6 +55,9 @@ typedef struct TxStoreProgram {
   int top; /* the tile's first row, among the store's */
   int n_mixers, n_writers;
   const TxReader *halved;          /* if not NULL, the writers take the mean of its two rows */
+  /* As from NV12 to RGBA: the one mixer is usual and makes four bytes, from a row of bytes and from
+   * both sums of this reader's bytes, which nothing else needs. NULL if that is not so. */
+  const TxReader *fused;
   TxReader readers[TX_MAX_PLANES]; /* by source; `source` is NULL if it is not read */
   TxMixer mixers[4];
   TxWriter writers[TX_MAX_PLANES];

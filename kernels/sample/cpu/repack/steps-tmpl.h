@@ -29,6 +29,11 @@ static void sum_word_rows(const TxSource *source, const TxWordRows *rows, uint16
 
 static void mix_row(const TxMixer *mixer, uint8_t *to);
 
+/* sum_byte_pairs() and mix_row() in one pass, for a store that has a `fused` reader.
+ * False if it leaves them to the caller. */
+static bool mix_byte_pairs(const TxMixer *mixer, const TxGather *pairs, ptrdiff_t below, int weight,
+                           uint8_t *to);
+
 /* Ties go to the even code. */
 TX_INLINE uint8_t mean_code(uint8_t a, uint8_t b) {
   uint8_t half_up = (uint8_t)((a + b + 1) >> 1);

@@ -24,13 +24,14 @@ static const uint8_t *source_row(const TxReader *reader, int y) {
                         tx_clamp(y, 0, source->plane.height - 1), reader->taken.pixel_bytes);
 }
 
-/* y counts the store's rows from the item's first. */
-static void read_source(TxReader *reader, int y) {
+/* y counts the store's rows from the item's first. The sums of a fused reader are left for later. */
+static void read_source(TxReader *reader, bool fused, int y) {
   TxQuarterTaps taps = tx_quarter_taps(&reader->recipe->y, y);
   const uint8_t *upper = source_row(reader, taps.first), *lower = source_row(reader, taps.second);
   int size = reader->taken.width * reader->taken.pixel_bytes;
   reader->taken.pixels = reader->down ? reader->down : upper;
   reader->below = lower - upper;
+  reader->weight = taps.weight;
   reader->taken.next = reader->summed.next =
       (uintptr_t)lower + tx_div_up(reader->recipe->y.advance, 2) * reader->source->plane.pitch;
   if (reader->down && tx_pixel_is_16bit(reader->source->layout)) {
@@ -41,18 +42,25 @@ static void read_source(TxReader *reader, int y) {
       sum_word_pairs(&reader->pairs, (uint16_t *)reader->sums);
   } else if (reader->down) {
     round_down(upper, lower, (uint8_t)taps.weight, reader->down, size);
-  } else if (reader->pairs.size) {
+  } else if (reader->pairs.size && !fused) {
     sum_byte_pairs(&reader->pairs, reader->below, taps.weight, (uint16_t *)reader->sums);
   }
 }
 
 /* y counts the store's rows from the tile's first. */
 static void repack_row(TxStoreProgram *program, int y) {
+  const TxReader *fused = program->fused;
   for (int s = 0; s < TX_MAX_PLANES; s++)
     if (program->readers[s].source)
-      read_source(&program->readers[s], program->top + y);
-  for (int m = 0; m < program->n_mixers; m++)
-    mix_row(&program->mixers[m], program->mixers[m].to + y * program->mixers[m].pitch);
+      read_source(&program->readers[s], &program->readers[s] == fused, program->top + y);
+  for (const TxMixer *mixer = program->mixers; mixer < program->mixers + program->n_mixers; mixer++) {
+    uint8_t *to = mixer->to + y * mixer->pitch;
+    if (fused && mix_byte_pairs(mixer, &fused->pairs, fused->below, fused->weight, to))
+      continue;
+    if (fused)
+      sum_byte_pairs(&fused->pairs, fused->below, fused->weight, (uint16_t *)fused->sums);
+    mix_row(mixer, to);
+  }
   for (int w = 0; w < program->n_writers; w++) {
     const TxWriter *writer = &program->writers[w];
     uint8_t *to = writer->to + y * writer->pitch;

@@ -1,6 +1,7 @@
 #include "kernels/sample/cpu/vector/mixer.h"
 
 #include "common/cache.h"
+#include "kernels/sample/cpu/vector/mixing.h"
 #include "kernels/sample/cpu/vector/pack.h"
 
 enum {
@@ -20,7 +21,7 @@ typedef struct Shape {
 typedef struct Vectors {
   const uint8_t *rows[TX_REPACK_TERMS];
   VecU8 shuffles[TX_REPACK_TERMS];
-  VecF32 gain[3][TX_REPACK_TERMS], bias[3];
+  Gains gains;
   uintptr_t next_rows[TX_REPACK_TERMS];
   size_t pitch; /* of the result */
 } Vectors;
@@ -57,21 +58,8 @@ TX_INLINE void load_vectors(Vectors *vectors, const TxMixer *mixer, Shape shape)
     vectors->rows[t] = term->row->pixels + (shape.shares ? 0 : term->byte / 4 * 4);
     vectors->next_rows[t] = term->row->next;
     vectors->shuffles[t] = channel_shuffle(term, pixel_bytes(shape, t));
-    for (int k = 0; k < shape.n_slots; k++)
-      vectors->gain[k][t] = vec_all_floats(mixer->gain[k][t]);
   }
-  for (int k = 0; k < shape.n_slots; k++)
-    vectors->bias[k] = vec_all_floats(mixer->bias[k]);
-}
-
-/* The slots of a vector of samples, rounded but not clamped. */
-typedef struct Codes {
-  VecI32 of[3];
-} Codes;
-
-/* Rounds to 16 bits as tx_quantize() does. The 16 bits above, an exponent, clamp to 255. */
-TX_INLINE VecI32 beside_opaque(VecF32 slot) {
-  return (VecI32)(slot + 1.5f * TX_INTEGER_BIAS);
+  load_gains(&vectors->gains, mixer, shape.n_terms, shape.n_slots);
 }
 
 TX_INLINE Codes mix_vector(const Vectors *vectors, Shape shape, ptrdiff_t i) {
@@ -84,15 +72,7 @@ TX_INLINE Codes mix_vector(const Vectors *vectors, Shape shape, ptrdiff_t i) {
                    : (VecI32)vec_shuffle(load_pixels(at, bytes, shape.shares && t == 2),
                                          vectors->shuffles[t]));
   }
-  Codes codes = {0};
-  for (int k = 0; k < shape.n_slots; k++) {
-    VecF32 slot = vectors->bias[k];
-    for (int t = 0; t < shape.n_terms; t++)
-      if (!shape.usual || !((k == 0 && t == 1) || (k == 2 && t == 2)))
-        slot = vec_fma(vectors->gain[k][t], values[t], slot);
-    codes.of[k] = shape.usual && k == 2 ? beside_opaque(slot) : vec_round(slot);
-  }
-  return codes;
+  return mix_values(&vectors->gains, values, shape.n_terms, shape.n_slots, shape.usual);
 }
 
 /* Mixing leaves memory idle, so it fetches what the next row needs at the block from sample i on.
@@ -145,16 +125,9 @@ TX_INLINE void mix_words(const Vectors *vectors, Shape shape, const TxMixer *mix
 /* `bytes` is that of a pixel of the result, 3 or 4. */
 TX_INLINE void mix_pixels(const Vectors *vectors, Shape shape, const TxMixer *mixer, int bytes,
                           uint8_t *to, int n) {
-  const int spare = 0 + 1 + 2 + 3 - mixer->place[0] - mixer->place[1] - mixer->place[2];
-  const VecI32 constant = (VecI32)vec_all_words(mixer->constant >> 8 * spare);
-  const uint32_t step = shape.usual ? 2 : 1; /* of the last slot and the constant, once packed */
-  const uint32_t first_pixel =
-      4 << 8 * mixer->place[1] | 8 << 8 * mixer->place[2] | (shape.usual ? 9 : 12) << 8 * spare;
-  const uint32_t next = 1 << 8 * mixer->place[0] | 1 << 8 * mixer->place[1] |
-                        step << 8 * mixer->place[2] | step << 8 * spare;
-  VecU8 order = vec_all_lanes((LaneU8)((LaneU32){0, 1, 2, 3} * next + first_pixel));
+  PixelOrder order = find_pixel_order(mixer, shape.usual);
   if (bytes == 3)
-    order = vec_drop_fourth(order);
+    order.bytes = vec_drop_fourth(order.bytes);
 
   for (int block = 0; block < n; block += BLOCK) {
     const ptrdiff_t first = tx_min(block, n - BLOCK);
@@ -162,10 +135,7 @@ TX_INLINE void mix_pixels(const Vectors *vectors, Shape shape, const TxMixer *mi
 #pragma GCC unroll 4
     for (int k = 0; k < BLOCK; k += VEC_WORDS) {
       const ptrdiff_t i = first + k;
-      Codes codes = mix_vector(vectors, shape, i);
-      VecU16 last = shape.usual ? (VecU16)codes.of[2] : vec_pack_to_i16(codes.of[2], constant);
-      VecU8 packed = vec_pack_to_u8(vec_pack_to_i16(codes.of[0], codes.of[1]), last);
-      VecU8 pixels = vec_shuffle(packed, order);
+      VecU8 pixels = pack_pixels(mix_vector(vectors, shape, i), order, shape.usual);
       if (bytes == 4)
         vec_store(to + 4 * i, pixels);
       else

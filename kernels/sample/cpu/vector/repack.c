@@ -2,6 +2,7 @@
 #include "common/vector/vector.h"
 #include "kernels/sample/cpu/repack/tile-tmpl.h"
 #include "kernels/sample/cpu/vector/mixer.h"
+#include "kernels/sample/cpu/vector/mixing.h"
 
 enum {
   UNROLLED = VEC_BYTES == TX_CACHE_LINE ? 1 : 4, /* vectors */
@@ -57,6 +58,17 @@ TX_INLINE VecU8 mean_codes(VecU8 a, VecU8 b) {
   return half_up - ((a ^ b) & half_up & 1);
 }
 
+typedef struct RowWeights {
+  VecU8 upper, lower;
+} RowWeights;
+
+/* No product of weights reaches the byte above it. */
+TX_INLINE RowWeights weigh_rows(const TxStride *stride, int weight) {
+  const VecU16 operands = (VecU16)vec_load(stride->operands);
+  return (RowWeights){(VecU8)(operands * (uint16_t)(TX_QUARTERS - weight)),
+                      (VecU8)(operands * (uint16_t)weight)};
+}
+
 TX_INLINE void run_stride(const TxStride *stride, int n_windows, TxLanes lanes, ptrdiff_t period,
                           Use use, ptrdiff_t below, int weight, uint8_t *to) {
   Windows windows;
@@ -70,10 +82,8 @@ TX_INLINE void run_stride(const TxStride *stride, int n_windows, TxLanes lanes, 
     windows.advance[w] = window->advance;
     windows.shuffles[w] = vec_load(window->shuffle);
   }
-  /* No product of weights reaches the byte above it. */
   const VecU8 operands = vec_load(stride->operands);
-  const VecU8 upper = (VecU8)((VecU16)operands * (uint16_t)(TX_QUARTERS - weight));
-  const VecU8 lower = (VecU8)((VecU16)operands * (uint16_t)weight);
+  const RowWeights weights = weigh_rows(stride, weight);
 
 #pragma GCC unroll UNROLLED
   for (ptrdiff_t i = stride->start, left = stride->n_vectors; left > 0; left--, i += period) {
@@ -85,9 +95,9 @@ TX_INLINE void run_stride(const TxStride *stride, int n_windows, TxLanes lanes, 
     } else if (use == USE_WORD_PAIRS) {
       vec_store_narrowed(to + (i >> 1), vec_weigh_half_pairs((VecU16)bytes, (VecU16)operands));
     } else {
-      VecU16 sums = vec_weigh_byte_pairs(bytes, upper);
+      VecU16 sums = vec_weigh_byte_pairs(bytes, weights.upper);
       if (use == USE_BYTE_PAIRS_OF_TWO_ROWS)
-        sums += vec_weigh_byte_pairs(gather_vector(&windows, below), lower);
+        sums += vec_weigh_byte_pairs(gather_vector(&windows, below), weights.lower);
       vec_store(to + i, (VecU8)sums);
     }
     for (int w = 0; w < n_windows; w++)
@@ -191,6 +201,44 @@ static void sum_word_rows(const TxSource *source, const TxWordRows *rows, uint16
 static void mix_row(const TxMixer *mixer, uint8_t *to) {
   if (!VEC_WITHOUT_VBMI(tx_mix_row)(mixer, to))
     plain_mix_row(mixer, to);
+}
+
+/* Only where a window is a whole vector are there registers enough, and loads to spare. */
+static bool mix_byte_pairs(const TxMixer *mixer, const TxGather *pairs, ptrdiff_t below, int weight,
+                           uint8_t *to) {
+  bool suits = WINDOW_BYTES == TX_CACHE_LINE && pairs->n_strides > 0 && mixer->terms[1].byte == 0;
+  for (int s = 0; suits && s < pairs->n_strides; s++)
+    suits = pairs->strides[s].n_windows == 1;
+  if (!suits)
+    return false;
+
+  Gains gains;
+  load_gains(&gains, mixer, 3, 3);
+  const PixelOrder order = find_pixel_order(mixer, true);
+  const uint8_t *bytes = mixer->terms[0].row->pixels;
+  const uintptr_t next_bytes = mixer->terms[0].row->next, next_pairs = mixer->terms[1].row->next;
+  const size_t pitch = mixer->pitch;
+  for (const TxStride *stride = pairs->strides; stride < pairs->strides + pairs->n_strides;
+       stride++) {
+    const TxWindow *window = stride->windows;
+    const uint8_t *at = window->row->pixels + window->starts[0];
+    const ptrdiff_t advance = window->advance;
+    const VecU8 shuffle = vec_load(window->shuffle);
+    const RowWeights weights = weigh_rows(stride, weight);
+    for (size_t i = stride->start / 4, end = i + stride->n_vectors * VEC_WORDS; i < end;
+         i += VEC_WORDS, at += advance) {
+      tx_prefetch((i & VEC_WORDS ? next_bytes : next_pairs) + i, 1);
+      tx_prefetch((uintptr_t)to + 4 * i + pitch, 1);
+      VecU32 sums =
+          (VecU32)(vec_weigh_byte_pairs(vec_pick_all(vec_load(at), shuffle), weights.upper) +
+                   vec_weigh_byte_pairs(vec_pick_all(vec_load(at + below), shuffle), weights.lower));
+      const VecF32 values[3] = {vec_to_floats(vec_load_widened(bytes + i)),
+                                vec_to_floats((VecI32)(sums & 0xffff)),
+                                vec_to_floats((VecI32)(sums >> 16))};
+      vec_store(to + 4 * i, pack_pixels(mix_values(&gains, values, 3, 3, true), order, true));
+    }
+  }
+  return true;
 }
 
 bool TX_CPU_OWN(tx_repack_tile)(const TxCpuTile *tile, const TxOutput *output) {

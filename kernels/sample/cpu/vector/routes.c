@@ -302,16 +302,32 @@ static void pack_triples(const uint8_t *from, uint8_t *to, int n) {
   plain_pack_triples(from + 4 * i, to + 3 * i, n - (int)i);
 }
 
-/* A square of rows of one lane for each lane, one above the other. Zipping the halves of a square
- * log2(side) times transposes it. */
-TX_INLINE void transpose_block(TxRows from, int bytes, TxRows to) {
+/* A square of rows of one lane for each lane, one above the other, or if `lone` just one. Zipping
+ * the halves of a square log2(side) times transposes it. */
+TX_INLINE void transpose_block(TxRows from, int bytes, bool lone, TxRows to) {
   const int side = LANE_BYTES / bytes;
   VecU8 rows[LANE_BYTES];
-  for (int y = 0; y < side; y++)
-    rows[y] = vec_load_lanes(from.first + y * from.pitch, side * from.pitch);
+  for (int y = 0; y < side; y++) {
+    const uint8_t *row = from.first + y * from.pitch;
+    rows[y] = lone ? vec_all_lanes(lane_load(row)) : vec_load_lanes(row, side * from.pitch);
+  }
   vec_riffle(rows, side, bytes, __builtin_ctz(side));
   for (int y = 0; y < side; y++)
-    vec_store(to.first + y * to.pitch, rows[y]);
+    if (lone)
+      lane_store(to.first + y * to.pitch, vec_lane(rows[y], 0));
+    else
+      vec_store(to.first + y * to.pitch, rows[y]);
+}
+
+/* For fewer rows than a block has. */
+TX_INLINE void transpose_squares(TxRows from, int width, int height, int bytes, TxRows to) {
+  const int side = LANE_BYTES / bytes;
+  for (int left = 0; left < width; left += side) {
+    for (int top = 0; top < height; top += side) {
+      int x = tx_min(left, width - side), y = tx_min(top, height - side);
+      transpose_block(rows_from(from, x, y, bytes), bytes, true, rows_from(to, y, x, bytes));
+    }
+  }
 }
 
 /* The last blocks overlap those before them. A band writes a few whole cache lines of each row. */
@@ -319,21 +335,26 @@ TX_INLINE void transpose_pixels(TxRows from, int width, int height, int bytes, T
                                 bool cold) {
   const int side = LANE_BYTES / bytes, block_rows = VEC_LANES * side;
   const int band_rows = 4 * TX_CACHE_LINE / bytes, line = TX_CACHE_LINE / bytes;
-  if (bytes == 3 || width < side || height < block_rows) {
+  if (bytes == 3 || width < side || height < side) {
     plain_transpose(from, width, height, bytes, to, bytes);
+    return;
+  }
+  if (height < block_rows) {
+    transpose_squares(from, width, height, bytes, to);
     return;
   }
   for (int band = 0; band < height; band += band_rows) {
     for (int left = 0; left < width; left += side) {
       for (int top = band; top < tx_min(band + band_rows, height); top += block_rows) {
         int x = tx_min(left, width - side), y = tx_min(top, height - block_rows);
-        /* In the time that a line lasts, each row's next one is asked for. */
+        /* While a line of each row is used up, the next is asked for, and so are the lines
+         * that will be written a few blocks on. */
         for (int k = 0; cold && top % line == 0 && k < side; k++) {
           tx_prefetch((uintptr_t)from.first + (y + left % line + k) * from.pitch + x * bytes +
                           TX_CACHE_LINE, 1);
-          tx_prefetch((uintptr_t)to.first + (x + 16 + k) * to.pitch + y * bytes, 1);
+          tx_prefetch((uintptr_t)to.first + (x + LANE_BYTES + k) * to.pitch + y * bytes, 1);
         }
-        transpose_block(rows_from(from, x, y, bytes), bytes, rows_from(to, y, x, bytes));
+        transpose_block(rows_from(from, x, y, bytes), bytes, false, rows_from(to, y, x, bytes));
       }
     }
   }
