@@ -39,8 +39,8 @@ static int plan_axis(Axis *axis, const TxRamp *ramp, const TxCpuTile *tile, TxSi
                      TxFixed rounding) {
   if (llabs(ramp->per_x) > 2 * TX_FIXED_ONE)
     return INT16_MAX;
-  axis->first = tx_ramp_at(ramp, tile->x, tile->y) + (rounding << siting.sub) -
-                siting.origin * TX_FIXED_HALF;
+  axis->first = tx_ramp_at(ramp, tile->x, tile->y) +
+                tx_source_coordinate(0, siting, rounding) * (1 << siting.sub);
   axis->per_x = ramp->per_x;
   axis->per_y = ramp->per_y;
   axis->sub = siting.sub;
