@@ -109,6 +109,8 @@ static const char *verdict(bool met) {
 
 static void print_target(const TxBenchRow *row) {
   TxBenchTarget target = row->target;
+  if (target.with_avx512 > 0 && tx_cpu_flags() & TX_CPU_AVX512)
+    target.least_speed = target.with_avx512;
   bool fast_enough = row->rival >= target.least_speed * row->ours;
   if (target.least_speed > 0 && row->rival > 0 && target.rival)
     printf(" speed %g× %s (%.2f×): %s", target.least_speed, target.rival, row->rival / row->ours,

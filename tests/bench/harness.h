@@ -35,6 +35,7 @@ double tx_bench_time_host(void (*run)(void *data), void *data, int repeats);
 typedef struct TxBenchTarget {
   double least_speed; /* as a multiple of the rival's speed */
   const char *rival;  /* how its name starts; NULL for the fastest peer */
+  double with_avx512; /* that speed where the CPU's kernels have it, if it is another */
   double most_copies; /* as a multiple of the copy's time */
 } TxBenchTarget;
 

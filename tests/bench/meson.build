@@ -13,6 +13,9 @@ benchmarks += executable('dither-cpu', 'dither/cpu.c', 'dither/case.c', dependen
   build_by_default: false)
 benchmarks += executable('count-instructions', 'instructions/main.c', dependencies: bench_dep,
   build_by_default: false)
+if kernels_only
+  subdir_done()
+endif
 
 subdir('peers')
 if not is_disabler(gst_check_dep)

@@ -9,14 +9,15 @@
 #define MIRRORED(degrees) ROTATE(degrees), .zoom = 1, .address = TX_ADDRESS_MIRROR
 #define QUARTER_TURN .out = {NULL, 1080, 1920}, .shape = TX_SHAPE_QUARTER_TURN
 #define ANTIALIAS LINEAR, .antialias = true
-#define NEAR_LIBYUV SPEED(0.7, "libyuv")
+#define NEAR_LIBYUV .target = {.least_speed = 0.7, .rival = "libyuv", .with_avx512 = 1}
+#define FAR_AHEAD .target = {.least_speed = 3, .with_avx512 = 3.5}
 #define TEN_FHD 6080, 3420
 #define FORTY_FHD 12160, 6840
 
 /* Targets hold for one thread. */
 static const TxSampleCase rows[] = {
-    {"RGBA, rotate 3.5°, mirror", {"RGBA", FHD}, MIRRORED(3.5), LINEAR, SPEED(3, NULL)},
-    {"NV12, rotate 3.5°, mirror", {"NV12", FHD}, MIRRORED(3.5), LINEAR, SPEED(3, NULL)},
+    {"RGBA, rotate 3.5°, mirror", {"RGBA", FHD}, MIRRORED(3.5), LINEAR, FAR_AHEAD},
+    {"NV12, rotate 3.5°, mirror", {"NV12", FHD}, MIRRORED(3.5), LINEAR, FAR_AHEAD},
     {"RGBA → 720p", {"RGBA", FHD}, {NULL, HD}, LINEAR, SPEED(1.2, NULL)},
     {"NV12 → 720p", {"NV12", FHD}, {NULL, HD}, LINEAR, SPEED(1.2, NULL)},
     {"RGBA, lens", {"RGBA", FHD}, .shape = TX_SHAPE_LENS, LINEAR, SPEED(1, NULL)},
@@ -25,10 +26,10 @@ static const TxSampleCase rows[] = {
     {"NV12, lens from a map", {"NV12", FHD}, .shape = TX_SHAPE_TABLE, LINEAR, SPEED(1, NULL)},
 
     {"RGBA, half turn", {"RGBA", FHD}, .shape = TX_SHAPE_HALF_TURN, LINEAR},
-    {"NV12, half turn", {"NV12", FHD}, .shape = TX_SHAPE_HALF_TURN, LINEAR},
+    {"NV12, half turn", {"NV12", FHD}, .shape = TX_SHAPE_HALF_TURN, LINEAR, SPEED(1, NULL)},
     {"RGBA, quarter turn", {"RGBA", FHD}, QUARTER_TURN, LINEAR},
-    {"NV12, quarter turn", {"NV12", FHD}, QUARTER_TURN, LINEAR},
-    {"I420, quarter turn", {"I420", FHD}, QUARTER_TURN, LINEAR},
+    {"NV12, quarter turn", {"NV12", FHD}, QUARTER_TURN, LINEAR, SPEED(1, NULL)},
+    {"I420, quarter turn", {"I420", FHD}, QUARTER_TURN, LINEAR, SPEED(1, NULL)},
     {"RGBA, rotate 30°", {"RGBA", FHD}, ROTATE(30), .zoom = 1, LINEAR},
     {"RGBA, rotate 3.5°, nearest", {"RGBA", FHD}, ROTATE(3.5)},
     {"RGBA, rotate 3.5°, cubic", {"RGBA", FHD}, ROTATE(3.5), CUBIC},
@@ -51,7 +52,7 @@ static const TxSampleCase rows[] = {
 
     {"P010 → 720p", {"P010_10LE", FHD}, {NULL, HD}, LINEAR},
     {"RGBA → 4K", {"RGBA", FHD}, {NULL, UHD}, LINEAR},
-    {"RGBA → 4K, cubic", {"RGBA", FHD}, {NULL, UHD}, CUBIC},
+    {"RGBA → 4K, cubic", {"RGBA", FHD}, {NULL, UHD}, CUBIC, SPEED(1.2, NULL)},
     {"NV12 → 4K, cubic", {"NV12", FHD}, {NULL, UHD}, CUBIC},
     {"RGBA → 720p, antialias", {"RGBA", FHD}, {NULL, HD}, ANTIALIAS},
     {"NV12 → 720p, antialias", {"NV12", FHD}, {NULL, HD}, ANTIALIAS},
@@ -61,7 +62,7 @@ static const TxSampleCase rows[] = {
     {"RGBA, 3° at a tenth, antialias, clamp-to-edge", {"RGBA", FHD}, SHRUNK(CLAMP_TO_EDGE)},
     {"RGBA, 3° at a tenth, antialias, repeat", {"RGBA", FHD}, SHRUNK(REPEAT)},
 
-    {"NV12 → RGB 640×640 letterbox", {"NV12", FHD}, LETTERBOX, LINEAR},
+    {"NV12 → RGB 640×640 letterbox", {"NV12", FHD}, LETTERBOX, LINEAR, SPEED(1, NULL)},
     {"NV12 → RGB 640×640 letterbox, antialias", {"NV12", FHD}, LETTERBOX, ANTIALIAS},
     {"NV12 → RGBA", {"NV12", FHD}, {"RGBA", FHD}, LINEAR, NEAR_LIBYUV},
     {"I420 → RGBP", {"I420", FHD}, {"RGBP", FHD}, LINEAR},
