@@ -10,10 +10,10 @@
 double tx_bench_median(double *values, int count);
 
 typedef struct TxBenchOptions {
-  gboolean quick;     /* no peers and no copy */
-  gboolean each_peer; /* the slower peers' times too, on the standard error */
+  gboolean quick;          /* no peers and no copy */
+  gboolean each_peer;      /* the slower peers' times too, on the standard error */
   gboolean processor_time; /* in place of the time that passes, and so for one thread only */
-  int launches;       /* of each row on a GPU, after the one that is checked; 0: enough to time */
+  int launches; /* of each row on a GPU, after the one that is checked; 0: enough to time */
 } TxBenchOptions;
 
 extern TxBenchOptions tx_bench_options;

@@ -100,8 +100,7 @@ static void print_table(char **argv, int n_threads) {
   g_autofree char *peers = tx_bench_options.quick ? g_strdup("no peers") : tx_cpu_peers_versions();
   g_autofree char *title =
       g_strdup_printf("Sampling on %d %s (%s; 1080p and linear unless stated; %s)", n_threads,
-                      n_threads == 1 ? "thread" : "threads",
-                      tx_cpu_name(), peers);
+                      n_threads == 1 ? "thread" : "threads", tx_cpu_name(), peers);
   tx_bench_print_header(title);
   for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
     if (tx_bench_wants(argv, rows[i].name))

@@ -25,7 +25,8 @@ TxDevice *tx_test_gpu(void) {
 
 static void run_on(const Case *self, TxDevice *device) {
   g_autoptr(GError) error = NULL;
-  TxBackend backend = {self->set ? self->set->name : "cuda", device, tx_device_new_stream(device, &error)};
+  TxBackend backend = {self->set ? self->set->name : "cuda", device,
+                       tx_device_new_stream(device, &error)};
   g_assert_no_error(error);
   tx_cpu_set_mask(self->set ? self->set->mask : 0);
   tx_workers_set_eager(true);

@@ -185,7 +185,8 @@ static void run_task(void *data, int task) {
   const Work *work = data;
   Scratch scratch;
   memset(scratch.absent, 0, sizeof scratch.absent);
-  Tile tile = {.job = work->job, .steps = TX_CPU_CHOOSE_WITH_VBMI(tx_bits_steps), .scratch = &scratch};
+  Tile tile = {
+      .job = work->job, .steps = TX_CPU_CHOOSE_WITH_VBMI(tx_bits_steps), .scratch = &scratch};
   for (int p = 0; p < work->job->n_parts; p++) {
     tile.part = &work->job->parts[p];
     int across = tx_div_up(tile.part->columns.count, TILE_COLUMNS);

@@ -40,7 +40,7 @@ static void copy_rows(const TxCpuTile *tile, const TxSource *source, Stretch x, 
       copy_pixels(source, from, to, tile->store.bytes, tile->width);
     else if (!has_unused_bits(source))
       reverse(from, y.step * (ptrdiff_t)source->plane.pitch, tile->store.bytes, to,
- tile->targets->pitch, tile->width);
+              tile->targets->pitch, tile->width);
     else if (tile->store.bytes == 2)
       reverse_codes(from, to, TX_LAYOUT_16X1, source->mask, tile->width);
     else

@@ -157,12 +157,14 @@ TX_INLINE void mix_floats(float bias, const SlotTerms *terms, int n_terms, TxEle
     float code = bias;
     for (int t = 0; t < n_terms; t++)
       code = fmaf(terms->gain[t], terms->values[t][i], code);
-    to[i] = tx_float_from_bits(tx_element_bits(TX_DTYPE_FLOAT32, &elements, c, tx_clamp_code(code)));
+    to[i] =
+        tx_float_from_bits(tx_element_bits(TX_DTYPE_FLOAT32, &elements, c, tx_clamp_code(code)));
   }
 }
 
 /* For plane c of a float32 tensor in colour. False if it leaves that to the caller. */
-static bool mix_float_plane(const TxCpuTile *tile, const TxTerms *terms, int c, void *to, size_t ahead, int n) {
+static bool mix_float_plane(const TxCpuTile *tile, const TxTerms *terms, int c, void *to,
+                            size_t ahead, int n) {
   SlotTerms own;
   find_slot_terms(terms, c, &own);
   if (own.count == 0 || own.count > TX_FUSED_TERMS)

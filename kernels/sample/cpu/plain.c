@@ -4,8 +4,9 @@
 void tx_plan_pick_c(TxPicker *picker) {}
 
 static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
-                        int n){
-    TX_WITH_BYTES(bytes, plain_blend_pairs(pairs, tx_padded_bytes(BYTES), weights, to, n))}
+                        int n) {
+  TX_WITH_BYTES(bytes, plain_blend_pairs(pairs, tx_padded_bytes(BYTES), weights, to, n))
+}
 
 static void blend_rows(const uint16_t *top, const uint16_t *bottom, uint16_t weight, uint8_t *to,
                        size_t ahead, int n) {
@@ -61,7 +62,8 @@ TX_INLINE void sum_lanes(const float *restrict columns, const TxTap *taps, int n
       sums[i] = fmaf(taps[t].weight, columns[taps[t].index * n + i], sums[i]);
 }
 
-static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to, size_t ahead, int n) {
+static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to,
+                      size_t ahead, int n) {
   return false;
 }
 

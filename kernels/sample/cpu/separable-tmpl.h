@@ -120,7 +120,7 @@ static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_ro
     int count = tx_min(n_rows - lane, 2);
     for (int k = 0; k < count; k++)
       rows[k] = (RowSums){plan_row(filter, tile, top, lane + k),
- filter->rows + (size_t)(lane + k) * filter->pitch};
+                          filter->rows + (size_t)(lane + k) * filter->pitch};
     if (count == 2 && sum_both_down(&filter->read, rows[0], rows[1], filter->down.n_taps))
       continue;
     for (int k = 0; k < count; k++)
@@ -181,7 +181,8 @@ static void store_group(const TxCpuTile *tile, const TxTerms *terms, int left, i
   for (int t = 0; t < tile->store.n_targets; t++) {
     _Alignas(TX_CACHE_LINE) uint32_t rows[TX_LANES][GROUP];
     TxRows columns = {(uint8_t *)words.of[t], sizeof **rows * TX_LANES};
-    transpose(columns, TX_LANES, n_columns, sizeof **rows, (TxRows){(uint8_t *)rows, sizeof *rows}, false);
+    transpose(columns, TX_LANES, n_columns, sizeof **rows, (TxRows){(uint8_t *)rows, sizeof *rows},
+              false);
     for (int y = 0; y < n_rows; y++)
       store_words(tile, t, left, top + y, rows[y], n_columns);
   }
@@ -207,10 +208,12 @@ static void filter_band(const TxCpuTile *tile, Filter *filters, int n_filters, i
 /* Leaves `sweep` NULL if that does not suit the filter. False if there was no scratch memory. */
 static bool open_sweep(Filter *filter, const TxCpuTile *tile) {
   const TxSource *source = filter->source;
-  TxSweepShape shape = {source->plane,         tx_pixel_bytes(source->layout), tile->width,
-                        filter->across.n_taps, filter->down.n_taps,            filter->read.ahead};
+  TxSweepShape shape = {source->plane,       tx_pixel_bytes(source->layout),
+                        tile->width,         filter->across.n_taps,
+                        filter->down.n_taps, filter->read.ahead};
   filter->sweep = NULL;
-  if (!tx_pixel_is_8bit(source->layout) || tx_max(shape.n_across, shape.n_down) > TX_MOST_SWEPT_TAPS)
+  if (!tx_pixel_is_8bit(source->layout) ||
+      tx_max(shape.n_across, shape.n_down) > TX_MOST_SWEPT_TAPS)
     return true;
   shape.from.data += (size_t)filter->read.first * shape.bytes;
   shape.from.width = filter->read.n_values / shape.bytes;
@@ -261,7 +264,7 @@ static void sweep_rows(const TxCpuTile *tile, Filter *filters, int n_filters) {
 }
 #endif
 
-_Static_assert(GROUP * TX_LANES <= TX_RUN, "a group is a run");
+_Static_assert(GROUP *TX_LANES <= TX_RUN, "a group is a run");
 
 static bool separable_tile(const TxCpuTile *tile) {
   const TxSampleItem *item = tile->item;

@@ -39,7 +39,7 @@ typedef struct Span {
 
 typedef struct SpanTaps {
   _Alignas(TX_CACHE_LINE) uint32_t offsets[TX_SPAN]; /* of the first tap, in the source's plane */
-  uint32_t x[TX_SPAN], y[TX_SPAN];        /* its coordinates, in 256ths */
+  uint32_t x[TX_SPAN], y[TX_SPAN];                   /* its coordinates, in 256ths */
 } SpanTaps;
 
 static SourceAxis source_axis(const TxCpuTile *tile, TxPixelLayout layout, TxSiting siting,

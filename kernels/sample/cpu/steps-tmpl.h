@@ -52,8 +52,9 @@ static void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const 
  * row in its cell's word. */
 static void slide(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]);
 
-/* Adds rows of n bytes to the sums, which have room for a multiple of TX_LANES. Returns how many it has done, and leaves the rest to the
- * caller. `ahead` leads from a row to one that is wanted soon. */
+/* Adds rows of n bytes to the sums, which have room for a multiple of TX_LANES. Returns how many it
+ * has done, and leaves the rest to the caller. `ahead` leads from a row to one that is wanted soon.
+ */
 static int add_byte_rows(const TxWeighing *weighing, ptrdiff_t ahead, int n);
 
 /* Weighs and adds the taps' columns, each of which is TX_LANES floats for each channel. */

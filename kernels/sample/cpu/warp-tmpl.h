@@ -64,7 +64,8 @@ static bool is_all_border(const TxSampleItem *item, const Span *span) {
 }
 
 /* tx_fold() from each coordinate's own period. Within reach, a float finds that. */
-static void fold_axis(const Coordinates *restrict from, Coordinates *restrict to, int n, TxAddressMode mode) {
+static void fold_axis(const Coordinates *restrict from, Coordinates *restrict to, int n,
+                      TxAddressMode mode) {
   if (!tx_mode_folds(mode)) {
     *to = *from;
     return;

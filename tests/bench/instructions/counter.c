@@ -1,6 +1,6 @@
 /* A plugin of qemu-user that counts the instructions which a program executes, in the first eight
- * bytes of the file $TEXEL_COUNTER. For one thread. No package has qemu's header, so the little that
- * is needed of it is declared here, and the build defines the version of that interface. */
+ * bytes of the file $TEXEL_COUNTER. For one thread. No package has qemu's header, so the little
+ * that is needed of it is declared here, and the build defines the version of that interface. */
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -22,7 +22,8 @@ static void count_block(unsigned processor, void *n_instructions) {
 }
 
 static void watch_block(uint64_t plugin, struct qemu_plugin_tb *block) {
-  qemu_plugin_register_vcpu_tb_exec_cb(block, count_block, 0, (void *)qemu_plugin_tb_n_insns(block));
+  qemu_plugin_register_vcpu_tb_exec_cb(block, count_block, 0,
+                                       (void *)qemu_plugin_tb_n_insns(block));
 }
 
 int qemu_plugin_install(uint64_t plugin, const void *info, int argc, char **argv) {

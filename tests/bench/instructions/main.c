@@ -24,7 +24,11 @@ static const TxSampleCase samplings[] = {
     {"NV12 → RGBA", {"NV12", FHD}, {"RGBA", FHD}, LINEAR},
     {"RGBA → NV12", {"RGBA", FHD}, {"NV12", FHD}, LINEAR},
     {"YUY2 → NV12", {"YUY2", FHD}, {"NV12", FHD}, LINEAR},
-    {"I420 10-bit PQ → I420 BT.709", {"I420_10LE", FHD}, {"I420", FHD}, LINEAR, .color = &pq_to_sdr},
+    {"I420 10-bit PQ → I420 BT.709",
+     {"I420_10LE", FHD},
+     {"I420", FHD},
+     LINEAR,
+     .color = &pq_to_sdr},
     {"RGBA through a 33³ LUT", {"RGBA", FHD}, LINEAR, .color = &cube_33},
 };
 

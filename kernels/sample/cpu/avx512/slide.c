@@ -74,9 +74,9 @@ static bool plan_slide(Slide *slide, const TxCpuTile *tile) {
   const int left = source->x.sub, top = source->y.sub;
   slide->u.first -= left * (TX_FIXED_ONE << left);
   slide->v.first -= top * (TX_FIXED_ONE << top);
-  slide->plane = (TxPlane){tx_plane_pixel(source->plane, left, top, tile->store.bytes),
-                           source->plane.pitch, source->plane.width - 2 * left,
-                           source->plane.height - 2 * top};
+  slide->plane =
+      (TxPlane){tx_plane_pixel(source->plane, left, top, tile->store.bytes), source->plane.pitch,
+                source->plane.width - 2 * left, source->plane.height - 2 * top};
   slide->ahead = (tile->part.v.per_y < 0 ? -ROWS_AHEAD : 2 * slide->n_pages + ROWS_AHEAD) *
                  (ptrdiff_t)source->plane.pitch;
   return across < VEC_WORDS && slide->n_pages <= MOST_PAGES;
@@ -92,7 +92,8 @@ typedef struct Walk {
 TX_INLINE Walk start_walk(const Axis *axis, int y) {
   TxFixed first = axis->first + axis->per_y * y;
   const Steps *steps = &axis->steps[first & 1];
-  return (Walk){steps->fraction, steps->fraction + (uint32_t)(first >> axis->sub), steps->whole, (first >> axis->sub) + steps->least * TX_FIXED_ONE,
+  return (Walk){steps->fraction, steps->fraction + (uint32_t)(first >> axis->sub), steps->whole,
+                (first >> axis->sub) + steps->least * TX_FIXED_ONE,
                 axis->per_x * VEC_WORDS >> axis->sub};
 }
 
@@ -111,7 +112,8 @@ TX_INLINE bool stays_inside(const Walk *u, const Walk *v, int cell, int n_pages,
 /* Adds `unit` to each index whose fractions have carried. */
 TX_INLINE VecI32 add_carries(VecI32 indexes, const Walk *walk, int unit) {
   __mmask16 carries = _mm512_cmplt_epu32_mask((Raw)walk->sums, (Raw)walk->fraction);
-  return (VecI32)_mm512_mask_add_epi32((Raw)indexes, carries, (Raw)indexes, _mm512_set1_epi32(unit));
+  return (VecI32)_mm512_mask_add_epi32((Raw)indexes, carries, (Raw)indexes,
+                                       _mm512_set1_epi32(unit));
 }
 
 TX_INLINE void take_steps(Walk *walk, int count) {
@@ -161,7 +163,8 @@ TX_INLINE VecU16 spread_weights(VecU32 fractions, bool high) {
 
 /* tx_blend_bytes() times 256, for the low or the high byte of each 16 bits. `lone` says that the
  * other is 0. */
-TX_INLINE VecU16 blend(const Raw quad[2][2], bool high, bool lone, VecU16 across, VecU16 down, Constants k) {
+TX_INLINE VecU16 blend(const Raw quad[2][2], bool high, bool lone, VecU16 across, VecU16 down,
+                       Constants k) {
   VecU16 rows[2];
   for (int y = 0; y < 2; y++) {
     const VecU16 a = (VecU16)quad[y][0], b = (VecU16)quad[y][1];
@@ -174,14 +177,16 @@ TX_INLINE VecU16 blend(const Raw quad[2][2], bool high, bool lone, VecU16 across
 
 TX_INLINE VecU16 sample_vector(const uint8_t *window, ptrdiff_t pitch, const Walk *u, const Walk *v,
                                int bytes, int n_pages, bool nearest, Constants k) {
-  const VecI32 indexes = add_carries(add_carries(u->whole + v->whole * VEC_WORDS, u, 1), v, VEC_WORDS);
+  const VecI32 indexes =
+      add_carries(add_carries(u->whole + v->whole * VEC_WORDS, u, 1), v, VEC_WORDS);
 
   /* A masked permute replaces only the indexes that lie in its page. */
   Raw quad[2][2] = {{(Raw)indexes, (Raw)indexes}, {(Raw)indexes, (Raw)indexes}};
   for (int page = 0; page < n_pages; page++) {
-    __mmask16 in_page = n_pages == 1 ? (__mmask16)~0
-                                     : _mm512_cmpeq_epi32_mask((Raw)(indexes & -2 * VEC_WORDS),
-                                                               _mm512_set1_epi32(page * 2 * VEC_WORDS));
+    __mmask16 in_page = n_pages == 1
+                            ? (__mmask16)~0
+                            : _mm512_cmpeq_epi32_mask((Raw)(indexes & -2 * VEC_WORDS),
+                                                      _mm512_set1_epi32(page * 2 * VEC_WORDS));
     VEC_UNROLL
     for (int tap = 0; tap < 4; tap++) {
       const int x = tap % 2, y = tap / 2;

@@ -87,8 +87,8 @@ TX_INLINE void convert_row(const TxSweep *sweep, int y, int bytes, float *to) {
   for (ptrdiff_t next = 0; next < n; next += VEC_WORDS) {
     const ptrdiff_t x = next < n - VEC_WORDS ? next : n - VEC_WORDS;
     tx_prefetch((uintptr_t)row + x * bytes + ahead, 1);
-    VecU8 pixels = bytes == 1 ? (VecU8)vec_load_widened(row + x)
-                              : vec_load_pixels(row + x * bytes, bytes);
+    VecU8 pixels =
+        bytes == 1 ? (VecU8)vec_load_widened(row + x) : vec_load_pixels(row + x * bytes, bytes);
     for (int c = 0; c < bytes; c++) {
       VecU8 order = (VecU8)(vec_pixel_starts(bytes) + (0x80808000u + c));
       VecU8 codes = bytes == 1 ? pixels : vec_shuffle(pixels, order);
@@ -136,9 +136,8 @@ TX_INLINE void sum_down(TxSweep *sweep, const TxTap *taps, int n_taps) {
   }
 }
 
-void tx_sweep_down(TxSweep *sweep, const TxTap *taps) {
-  TX_WITH_BYTES(sweep->shape.n_down / 2, sum_down(sweep, taps, 2 * BYTES))
-}
+void tx_sweep_down(TxSweep *sweep, const TxTap *taps){
+    TX_WITH_BYTES(sweep->shape.n_down / 2, sum_down(sweep, taps, 2 * BYTES))}
 
 /* Gives each channel of vector v of the samples. */
 TX_INLINE void sum_across(const TxSweep *sweep, const float *columns, ptrdiff_t pitch, int n_pairs,

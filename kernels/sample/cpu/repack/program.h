@@ -54,7 +54,7 @@ typedef struct TxWriter {
 typedef struct TxStoreProgram {
   int top; /* the tile's first row, among the store's */
   int n_mixers, n_writers;
-  const TxReader *halved;          /* if not NULL, the writers take the mean of its two rows */
+  const TxReader *halved; /* if not NULL, the writers take the mean of its two rows */
   /* As from NV12 to RGBA: the one mixer is usual and makes four bytes, from a row of bytes and from
    * both sums of this reader's bytes, which nothing else needs. NULL if that is not so. */
   const TxReader *fused;

@@ -24,7 +24,8 @@ static const uint8_t *source_row(const TxReader *reader, int y) {
                         tx_clamp(y, 0, source->plane.height - 1), reader->taken.pixel_bytes);
 }
 
-/* y counts the store's rows from the item's first. The sums of a fused reader are left for later. */
+/* y counts the store's rows from the item's first. The sums of a fused reader are left for later.
+ */
 static void read_source(TxReader *reader, bool fused, int y) {
   TxQuarterTaps taps = tx_quarter_taps(&reader->recipe->y, y);
   const uint8_t *upper = source_row(reader, taps.first), *lower = source_row(reader, taps.second);
@@ -53,7 +54,8 @@ static void repack_row(TxStoreProgram *program, int y) {
   for (int s = 0; s < TX_MAX_PLANES; s++)
     if (program->readers[s].source)
       read_source(&program->readers[s], &program->readers[s] == fused, program->top + y);
-  for (const TxMixer *mixer = program->mixers; mixer < program->mixers + program->n_mixers; mixer++) {
+  for (const TxMixer *mixer = program->mixers; mixer < program->mixers + program->n_mixers;
+       mixer++) {
     uint8_t *to = mixer->to + y * mixer->pitch;
     if (fused && mix_byte_pairs(mixer, &fused->pairs, fused->below, fused->weight, to))
       continue;

@@ -131,10 +131,10 @@ static const TxStride *add_stride(TxGather *gather, TxShuffler by, int most, int
       }
     }
   }
-  stride->lanes = try_thinning(stride, &all)                     ? TX_LANES_THINNED
-                  : are_lanes_apart_by(by, stride, 0)                ? TX_LANES_TOGETHER
+  stride->lanes = try_thinning(stride, &all)                        ? TX_LANES_THINNED
+                  : are_lanes_apart_by(by, stride, 0)               ? TX_LANES_TOGETHER
                   : are_lanes_apart_by(by, stride, by.window_bytes) ? TX_LANES_ADJACENT
-                                                                 : TX_LANES_APART;
+                                                                    : TX_LANES_APART;
   return stride;
 }
 

@@ -1,4 +1,5 @@
-/* The arithmetic of a TxMixer, for a vector of samples. `usual` is the mixer's own, as a constant. */
+/* The arithmetic of a TxMixer, for a vector of samples. `usual` is the mixer's own, as a constant.
+ */
 #pragma once
 
 #include "common/vector/vector.h"

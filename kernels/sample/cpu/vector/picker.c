@@ -67,7 +67,8 @@ TX_INLINE void pick_vector(const TxPicker *picker, const uint8_t *row, ptrdiff_t
     VEC_UNROLL
     for (int k = 0; k < VEC_WINDOWS; k++)
       windows[k] = row + picker->starts[w][index * VEC_WINDOWS + k];
-    VecU8 bytes = vec_load_windows(windows), indexes = vec_load(picker->shuffles[w] + index * VEC_BYTES);
+    VecU8 bytes = vec_load_windows(windows),
+          indexes = vec_load(picker->shuffles[w] + index * VEC_BYTES);
     picked |= n_windows == 1 ? vec_pick_all(bytes, indexes) : vec_pick(bytes, indexes);
   }
   if (blends)

@@ -231,7 +231,8 @@ static bool mix_byte_pairs(const TxMixer *mixer, const TxGather *pairs, ptrdiff_
       tx_prefetch((uintptr_t)to + 4 * i + pitch, 1);
       VecU32 sums =
           (VecU32)(vec_weigh_byte_pairs(vec_pick_all(vec_load(at), shuffle), weights.upper) +
-                   vec_weigh_byte_pairs(vec_pick_all(vec_load(at + below), shuffle), weights.lower));
+                   vec_weigh_byte_pairs(vec_pick_all(vec_load(at + below), shuffle),
+                                        weights.lower));
       const VecF32 values[3] = {vec_to_floats(vec_load_widened(bytes + i)),
                                 vec_to_floats((VecI32)(sums & 0xffff)),
                                 vec_to_floats((VecI32)(sums >> 16))};

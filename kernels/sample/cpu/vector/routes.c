@@ -64,8 +64,8 @@ TX_INLINE void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, in
 /* The weights of a vector of 16-bit channels, times 2^shift, from the words of their samples. */
 TX_INLINE VecU16 load_weights(const uint32_t *words, int channels, int shift) {
   if (channels == 1) {
-    VecU16 packed = vec_pack_to_u16((VecI32)vec_load(words) & 0xff,
-                                    (VecI32)vec_load(words + VEC_WORDS) & 0xff);
+    VecU16 packed =
+        vec_pack_to_u16((VecI32)vec_load(words) & 0xff, (VecI32)vec_load(words + VEC_WORDS) & 0xff);
     return (VecU16)vec_join_halves((VecU8)packed) << shift;
   }
   /* The byte of each channel's sample; beside it, an index that gives 0. */
@@ -96,8 +96,8 @@ TX_INLINE VecU16 blend_down(VecU16 top, VecU16 bottom, VecU16 weights) {
 }
 
 /* The last vector overlaps the one before it. */
-TX_INLINE void blend_vectors(const uint16_t *top, const uint16_t *bottom, uint16_t weight, bool blends,
-                             uint8_t *to, size_t ahead, int n) {
+TX_INLINE void blend_vectors(const uint16_t *top, const uint16_t *bottom, uint16_t weight,
+                             bool blends, uint8_t *to, size_t ahead, int n) {
   const VecU16 weights = (VecU16){0} + weight;
   for (int next = 0; next < n; next += VEC_BYTES) {
     const ptrdiff_t i = tx_min(next, n - VEC_BYTES);
@@ -265,7 +265,8 @@ static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int byt
   if (n < count_packed(bytes) || terms->count == 0)
     return false;
   if (terms->count == TX_FUSED_TERMS)
-    TX_WITH_BYTES(bytes, mix_vectors(mix->bias, terms, first, BYTES, TX_FUSED_TERMS, false, to, ahead, n))
+    TX_WITH_BYTES(bytes,
+                  mix_vectors(mix->bias, terms, first, BYTES, TX_FUSED_TERMS, false, to, ahead, n))
   else if (sort_by_slot(terms, first, bytes, &sorted))
     TX_WITH_BYTES(bytes, mix_vectors(mix->bias, &sorted, first, BYTES, 1, true, to, ahead, n))
   else
@@ -284,8 +285,8 @@ static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_
     TX_WITH_BYTES(bytes, plain_reverse(last, BYTES, to, n))
     return;
   }
-  const LaneU8 order =
-      (LaneU8){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} ^ (uint8_t)(LANE_BYTES - bytes);
+  const LaneU8 order = (LaneU8){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} ^
+                       (uint8_t)(LANE_BYTES - bytes);
   const uint8_t *from = last + bytes - VEC_BYTES;
   for (int next = 0, size = n * bytes; next < size; next += VEC_BYTES) {
     const ptrdiff_t i = tx_min(next, size - VEC_BYTES);
@@ -351,7 +352,8 @@ TX_INLINE void transpose_pixels(TxRows from, int width, int height, int bytes, T
          * that will be written a few blocks on. */
         for (int k = 0; cold && top % line == 0 && k < side; k++) {
           tx_prefetch((uintptr_t)from.first + (y + left % line + k) * from.pitch + x * bytes +
-                          TX_CACHE_LINE, 1);
+                          TX_CACHE_LINE,
+                      1);
           tx_prefetch((uintptr_t)to.first + (x + LANE_BYTES + k) * to.pitch + y * bytes, 1);
         }
         transpose_block(rows_from(from, x, y, bytes), bytes, false, rows_from(to, y, x, bytes));

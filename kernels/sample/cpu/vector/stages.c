@@ -81,8 +81,8 @@ static void look_up_curve(const TxVector *segments, TxCurve curve, float limit, 
 #ifdef VEC_IS_AVX512
 enum {
   PAGE_SEGMENTS = 2 * VEC_WORDS, /* that one permute chooses from */
-  MOST_PAGES = 2, /* with more, loads are faster */
-  LEAST_PERMUTED = 128, /* values, for the pages to be worth making */
+  MOST_PAGES = 2,                /* with more, loads are faster */
+  LEAST_PERMUTED = 128,          /* values, for the pages to be worth making */
 };
 
 /* Some of a curve's segments, coefficient by coefficient. */
@@ -210,10 +210,9 @@ TX_INLINE void apply_gain(const TxStages *stages, TxStage stage, TxCurve curve, 
     Colors colors = load_colors(rows, i);
     for (int c = 0; c < 3 && stage == TX_STAGE_INVERSE_OOTF; c++)
       vec_store_floats(rows.of[c] + i, colors.of[c] = positive(colors.of[c]));
-    vec_store_floats(gains + i,
-                    stage == TX_STAGE_TONE_MAP
-                        ? vec_max(vec_max(colors.of[0], colors.of[1]), colors.of[2])
-                        : weigh(colors, luminance));
+    vec_store_floats(gains + i, stage == TX_STAGE_TONE_MAP
+                                    ? vec_max(vec_max(colors.of[0], colors.of[1]), colors.of[2])
+                                    : weigh(colors, luminance));
   }
   pass_curve(stages, curve, INFINITY, (float *[]){gains}, 1, n);
   FOR_VECTORS(i, n) {
