@@ -6,6 +6,7 @@
 
 enum {
   UNROLLED = VEC_BYTES == TX_CACHE_LINE ? 1 : 4, /* vectors */
+  PAGE_BYTES = 4096, /* at whose end the processor's own prefetching stops */
 };
 
 /* What becomes of a vector of gathered bytes. */
@@ -87,6 +88,11 @@ TX_INLINE void run_stride(const TxStride *stride, int n_windows, TxLanes lanes, 
 
 #pragma GCC unroll UNROLLED
   for (ptrdiff_t i = stride->start, left = stride->n_vectors; left > 0; left--, i += period) {
+    if (VEC_BYTES == TX_CACHE_LINE && use <= USE_MEANS) {
+      tx_prefetch((uintptr_t)to + i + PAGE_BYTES / 2, 1);
+      for (int w = 0; w < n_windows; w++)
+        tx_prefetch((uintptr_t)windows.at[w] + PAGE_BYTES, 1);
+    }
     VecU8 bytes = gather_vector(&windows, 0);
     if (use == USE_BYTES) {
       vec_store(to + i, lanes == TX_LANES_THINNED ? bytes : bytes | operands);
