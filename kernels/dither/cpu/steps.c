@@ -19,8 +19,12 @@ TX_INLINE void screen_bytes(const TxDitherJob *job, int y, const uint8_t *restri
       out[i] = (uint8_t)tx_level_code(tx_ordered_level(in[i] * tone_step, offsets[i]), code_step);
   else {
     uint32_t looked_up[TX_SCREEN_PITCH]; /* apart, so that the rest is done in vectors */
-    for (int i = 0; i < n; i++)
-      looked_up[i] = tones[in[i]];
+#pragma GCC unroll 8
+    for (int i = 0; i < n; i++) {
+      uint32_t tone = tones[in[i]];
+      __asm__("" : "+r"(tone)); /* or the compiler would build vectors word by word, slowly */
+      looked_up[i] = tone;
+    }
     for (int i = 0; i < n; i++)
       out[i] = (uint8_t)tx_level_code(tx_ordered_level(looked_up[i], offsets[i]), code_step);
   }

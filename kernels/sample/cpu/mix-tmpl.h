@@ -67,8 +67,44 @@ TX_INLINE void make_elements(TxDtype dtype, TxElements elements, int c, uint32_t
     words[i] = tx_element_bits(dtype, &elements, c, tx_float_from_bits(words[i]));
 }
 
+typedef float __attribute__((aligned(1), may_alias)) UnalignedFloat;
+
+TX_INLINE void mix_floats(float bias, const SlotTerms *terms, int n_terms, TxElements elements,
+                          int c, UnalignedFloat *restrict to, int n) {
+  for (int i = 0; i < n; i++) {
+    float code = bias;
+    for (int t = 0; t < n_terms; t++)
+      code = fmaf(terms->gain[t], terms->values[t][i], code);
+    to[i] =
+        tx_float_from_bits(tx_element_bits(TX_DTYPE_FLOAT32, &elements, c, tx_clamp_code(code)));
+  }
+}
+
+static bool stores_float_colors(const TxStore *store) {
+  return tx_stores_tensor(store) && store->bytes == 4 && store->n_targets > 1;
+}
+
+/* For channel c of those. False if it leaves that to the caller. */
+static bool mix_float_plane(const TxCpuTile *tile, const TxTerms *terms, int c, void *to,
+                            size_t ahead, int n) {
+  SlotTerms own;
+  find_slot_terms(terms, c, &own);
+  if (own.count == 0 || own.count > TX_FUSED_TERMS)
+    return false;
+  if (ahead)
+    tx_prefetch((uintptr_t)to + ahead, n * (int)sizeof(float));
+  TX_WITH_BYTES(own.count, mix_floats(tile->mix.bias[c], &own, tx_min(BYTES, TX_FUSED_TERMS),
+                                      tile->store.elements, c, to, n))
+  return true;
+}
+
 static void mix_elements(const TxCpuTile *tile, const TxTerms *terms, Words *words, int n) {
   const TxStore *store = &tile->store;
+  bool done = stores_float_colors(store);
+  for (int c = 0; c < store->n_targets && done; c++)
+    done = mix_float_plane(tile, terms, c, words->of[c], 0, n);
+  if (done)
+    return;
   for (int k = 0; k < store->n_slots; k++) {
     SlotTerms slot;
     find_slot_terms(terms, k, &slot);
@@ -149,38 +185,12 @@ static void write_by_definition(const TxCpuTile *tile, const float bias[4], cons
   }
 }
 
-typedef float __attribute__((aligned(1), may_alias)) UnalignedFloat;
-
-TX_INLINE void mix_floats(float bias, const SlotTerms *terms, int n_terms, TxElements elements,
-                          int c, UnalignedFloat *restrict to, int n) {
-  for (int i = 0; i < n; i++) {
-    float code = bias;
-    for (int t = 0; t < n_terms; t++)
-      code = fmaf(terms->gain[t], terms->values[t][i], code);
-    to[i] =
-        tx_float_from_bits(tx_element_bits(TX_DTYPE_FLOAT32, &elements, c, tx_clamp_code(code)));
-  }
-}
-
-/* For plane c of a float32 tensor in colour. False if it leaves that to the caller. */
-static bool mix_float_plane(const TxCpuTile *tile, const TxTerms *terms, int c, void *to,
-                            size_t ahead, int n) {
-  SlotTerms own;
-  find_slot_terms(terms, c, &own);
-  if (own.count == 0 || own.count > TX_FUSED_TERMS)
-    return false;
-  tx_prefetch((uintptr_t)to + ahead, n * (int)sizeof(float));
-  TX_WITH_BYTES(own.count, mix_floats(tile->mix.bias[c], &own, tx_min(BYTES, TX_FUSED_TERMS),
-                                      tile->store.elements, c, to, n))
-  return true;
-}
-
 /* The usual stores need no words in between. False if it leaves the samples to the caller, who may
  * then write some of them again. */
 static bool mix_in_place(const TxCpuTile *tile, const TxTerms *terms, int x, int y, int n) {
   const TxStore *store = &tile->store;
   const bool warps = tile->route == TX_ROUTE_WARP;
-  const bool floats = tx_stores_tensor(store) && store->bytes == 4 && store->n_targets > 1;
+  const bool floats = stores_float_colors(store);
   if (!floats && store->packing != TX_PACKING_BYTES &&
       !(store->packing == TX_PACKING_APART && store->max[0] == UINT8_MAX))
     return false;

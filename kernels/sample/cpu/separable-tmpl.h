@@ -181,9 +181,12 @@ static void store_group(const TxCpuTile *tile, const TxTerms *terms, int left, i
   for (int t = 0; t < tile->store.n_targets; t++) {
     _Alignas(TX_CACHE_LINE) uint32_t rows[TX_LANES][GROUP];
     TxRows columns = {(uint8_t *)words.of[t], sizeof **rows * TX_LANES};
-    transpose(columns, TX_LANES, n_columns, sizeof **rows, (TxRows){(uint8_t *)rows, sizeof *rows},
-              false);
-    for (int y = 0; y < n_rows; y++)
+    const TxTarget *target = &tile->targets[t];
+    const bool in_place = tile->store.bytes == 4 && target->step == 4 && n_rows == TX_LANES;
+    TxRows to = in_place ? (TxRows){tx_target_sample(target, left, top), (ptrdiff_t)target->pitch}
+                         : (TxRows){(uint8_t *)rows, sizeof *rows};
+    transpose(columns, TX_LANES, n_columns, sizeof **rows, to, false);
+    for (int y = 0; y < n_rows && !in_place; y++)
       store_words(tile, t, left, top + y, rows[y], n_columns);
   }
 }
