@@ -153,14 +153,12 @@ static void clear_snapshot(Snapshot *snapshot) {
     g_free(snapshot->planes[p].data);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Snapshot, clear_snapshot)
-
 /* Does the job again with each instruction set below the best, whose result is in `out`. */
 static void assert_same_in_lesser_sets(const TxBackend *backend, GRand *random,
                                        const TxSampleJob *job, const TxGuardedFrame *in,
                                        TxGuardedPlane *table, const Snapshot *before,
                                        TxGuardedFrame *out) {
-  g_auto(Snapshot) expected = take_snapshot(out);
+  Snapshot expected = take_snapshot(out);
   const char *best = tx_cpu_name();
   for (const TxCpuSet *set = tx_cpu_sets; set->name != best; set++) {
     for (int p = 0; p < out->n_planes; p++) {
@@ -173,6 +171,7 @@ static void assert_same_in_lesser_sets(const TxBackend *backend, GRand *random,
       tx_test_assert_rows_equal(out->host[p], expected.planes[p], out->planes[p]->row_bytes);
   }
   tx_cpu_set_mask(~0u);
+  clear_snapshot(&expected);
 }
 
 static gboolean stores_by_definition;
@@ -210,7 +209,7 @@ TxGuardedFrame *tx_test_sample_warped(const TxBackend *backend, GRand *random,
   if (table)
     tx_sample_bind_table(&job, table->device);
   g_auto(TxTestTables) stage_tables = tx_test_bind_stages(backend, params->color, &job.item);
-  g_auto(Snapshot) before = take_snapshot(out);
+  Snapshot before = take_snapshot(out);
   launch_and_fetch(backend, random, &job, in, table, out);
 
   gboolean trigonometric =
@@ -219,6 +218,7 @@ TxGuardedFrame *tx_test_sample_warped(const TxBackend *backend, GRand *random,
     assert_same_as_defined(params, in, table, out);
   if (g_str_equal(backend->name, "cpu"))
     assert_same_in_lesser_sets(backend, random, &job, in, table, &before, out);
+  clear_snapshot(&before);
   g_log_remove_handler(NULL, handler);
   return out;
 }

@@ -8,7 +8,8 @@
 #include "kernels/sample/cpu/columns-tmpl.h"
 #include "kernels/sample/cpu/resize-tmpl.h"
 
-#define GROUP (512 / TX_LANES) /* the columns that are mixed at once */
+#define GROUP                                                                                      \
+  (TX_RUN / 256 * 256 / TX_LANES) /* the columns that are mixed at once: whole vectors */
 #define SWEEPS (TX_VECTOR_BYTES == 64)
 
 /* One source on its way through a tile. */
@@ -266,8 +267,6 @@ static void sweep_rows(const TxCpuTile *tile, Filter *filters, int n_filters) {
   }
 }
 #endif
-
-_Static_assert(GROUP *TX_LANES <= TX_RUN, "a group is a run");
 
 static bool separable_tile(const TxCpuTile *tile) {
   const TxSampleItem *item = tile->item;

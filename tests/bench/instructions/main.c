@@ -9,9 +9,6 @@
 #include "tests/bench/color/cases.h"
 #include "tests/bench/sample-run-cpu.h"
 
-#define WIDTH 1920
-#define HEIGHT 1080
-
 static const TxSampleCase samplings[] = {
     {"RGBA, rotate 3.5°", {"RGBA", FHD}, ROTATE(3.5), LINEAR},
     {"NV12, rotate 3.5°", {"NV12", FHD}, ROTATE(3.5), LINEAR},
@@ -67,15 +64,18 @@ static void count_sampling(char **argv) {
   }
 }
 
-static void count_bits(char **argv, uint8_t *in, uint8_t *out) {
-  g_autoptr(GArray) cases = tx_bits_cases(WIDTH, HEIGHT);
+static void count_bits(char **argv) {
+  g_autoptr(GArray) cases = tx_bits_cases(FHD);
   for (guint i = 0; i < cases->len; i++) {
     const TxBitsCase *row = &g_array_index(cases, TxBitsCase, i);
     if (!g_str_has_prefix(row->name, "GRAY8, swath 24") || !tx_bench_wants(argv, row->name))
       continue;
     TxBitsJob job;
+    uint8_t *in = g_malloc0(row->in_bytes), *out = g_malloc(row->out_bytes);
     tx_bits_case_prepare(row, &job, in, out);
     print_row(row->name, rotate_bits, &job);
+    g_free(in);
+    g_free(out);
   }
 }
 
@@ -86,9 +86,6 @@ int main(int argc, char **argv) {
   printf("| case | plain C, millions | %s, millions | fewer by |\n|---|--:|--:|--:|\n",
          tx_cpu_name());
   count_sampling(argv);
-
-  const size_t size = 2 * WIDTH * HEIGHT; /* with room for padding */
-  g_autofree uint8_t *in = g_malloc0(size), *out = g_malloc(size);
-  count_bits(argv, in, out);
+  count_bits(argv);
   return 0;
 }

@@ -37,8 +37,6 @@ typedef struct Slide {
 /* Returns the reach. */
 static int plan_axis(Axis *axis, const TxRamp *ramp, const TxCpuTile *tile, TxSiting siting,
                      TxFixed rounding) {
-  if (llabs(ramp->per_x) > 2 * TX_FIXED_ONE)
-    return INT16_MAX;
   axis->first = tx_ramp_at(ramp, tile->x, tile->y) +
                 tx_source_coordinate(0, siting, rounding) * (1 << siting.sub);
   axis->per_x = ramp->per_x;
@@ -65,7 +63,8 @@ static bool plan_slide(Slide *slide, const TxCpuTile *tile) {
   if (item->method != TX_METHOD_DIRECT || tx_is_curved(item) || item->alpha.weighs)
     return false;
   const TxSource *source = &item->sources[tile->part_index];
-  if (!tx_pixel_is_8bit(source->layout))
+  if (!tx_pixel_is_8bit(source->layout) ||
+      MAX(llabs(tile->part.u.per_x), llabs(tile->part.v.per_x)) > 2 * TX_FIXED_ONE)
     return false;
   TxFixed rounding = tx_tap_rounding(item->method, source->layout, tile->part.nearest);
   int across = plan_axis(&slide->u, &tile->part.u, tile, source->x, rounding);

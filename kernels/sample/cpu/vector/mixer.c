@@ -6,7 +6,7 @@
 
 enum {
   /* Samples; the last block of a row overlaps the one before it. */
-  BLOCK = VEC_BYTES > 32 ? VEC_BYTES : 32,
+  BLOCK = VEC_BYTES == 64 ? 64 : 32,
 };
 
 /* What is constant in one of the loops. */

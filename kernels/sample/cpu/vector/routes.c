@@ -259,19 +259,25 @@ static bool sort_by_slot(const TxTerms *terms, int first, int n_slots, TxTerms *
   return true;
 }
 
-static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to,
-                      size_t ahead, int n) {
+TX_INLINE bool mix_pixels(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to,
+                          size_t ahead, int n) {
   TxTerms sorted;
   if (n < count_packed(bytes) || terms->count == 0)
     return false;
   if (terms->count == TX_FUSED_TERMS)
-    TX_WITH_BYTES(bytes,
-                  mix_vectors(mix->bias, terms, first, BYTES, TX_FUSED_TERMS, false, to, ahead, n))
+    mix_vectors(mix->bias, terms, first, bytes, TX_FUSED_TERMS, false, to, ahead, n);
   else if (sort_by_slot(terms, first, bytes, &sorted))
-    TX_WITH_BYTES(bytes, mix_vectors(mix->bias, &sorted, first, BYTES, 1, true, to, ahead, n))
+    mix_vectors(mix->bias, &sorted, first, bytes, 1, true, to, ahead, n);
   else
     return false;
   return true;
+}
+
+static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to,
+                      size_t ahead, int n) {
+  bool done;
+  TX_WITH_BYTES(bytes, done = mix_pixels(mix, terms, first, BYTES, to, ahead, n))
+  return done;
 }
 
 static void pass_stages(const TxStages *stages, float *const rgb[3], int n) {
