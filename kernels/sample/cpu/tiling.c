@@ -8,6 +8,7 @@
 enum {
   TURNED_TILE_SIDE = 256,
   SEPARABLE_COLUMNS = 1024, /* of the source, so that their sums stay in the cache */
+  NARROW_COLUMNS = 640,     /* where few taps of many channels then fit its first level */
 };
 
 /* A direct part makes one target from one source, though the output's store may have several. */
@@ -101,8 +102,11 @@ const char *tx_tiling_name(const TxCpuTiling *tiling) {
 
 /* The most samples that an axis-aligned tile may have along u. */
 static int longest_run(const TxCpuTile *whole) {
-  if (whole->route == TX_ROUTE_SEPARABLE)
-    return (int)CLAMP(SEPARABLE_COLUMNS / (whole->part.reduction_u + 1), 1, TX_RUN);
+  if (whole->route == TX_ROUTE_SEPARABLE) {
+    const float reduction = whole->part.reduction_u;
+    bool narrow = reduction <= 2 && tx_pixel_channels(whole->item->sources[0].layout) > 2;
+    return (int)CLAMP((narrow ? NARROW_COLUMNS : SEPARABLE_COLUMNS) / (reduction + 1), 1, TX_RUN);
+  }
   if (whole->route == TX_ROUTE_REPACK)
     return TX_REPACK_RUN;
   if (tx_stays_whole(whole->item, whole->part_index))

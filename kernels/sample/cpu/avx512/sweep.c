@@ -16,6 +16,7 @@ typedef struct TapPair {
 /* Rows of floats hold one channel after the other. */
 struct TxSweep {
   TxSweepShape shape;
+  bool narrow;     /* one vector is window enough */
   ptrdiff_t pitch; /* from channel to channel */
   float *sums;
   float *rows[TX_MOST_SWEPT_TAPS]; /* of the source, which become floats only once */
@@ -59,12 +60,14 @@ static bool plan_vector(TxSweep *sweep, int v, const TxTap *taps, const TxNorm *
   sweep->starts[v] = first;
   for (int t = 0; t < n_taps / 2; t++)
     pairs[t].indexes -= (uint32_t)first * 0x10001;
+  sweep->narrow &= last - first < VEC_WORDS;
   return last - first < WINDOW;
 }
 
 bool tx_plan_sweep(TxSweep *sweep, const TxSweepShape *shape, const TxTap *taps,
                    const TxNorm *norms) {
   sweep->shape = *shape;
+  sweep->narrow = true;
   for (int v = 0; v < count_vectors(shape); v++)
     if (!plan_vector(sweep, v, taps, norms))
       return false;
@@ -141,11 +144,11 @@ void tx_sweep_down(TxSweep *sweep, const TxTap *taps){
 
 /* Gives each channel of vector v of the samples. */
 TX_INLINE void sum_across(const TxSweep *sweep, const float *columns, ptrdiff_t pitch, int n_pairs,
-                          int bytes, ptrdiff_t v, float row_scale, VecF32 *sums) {
+                          bool narrow, int bytes, ptrdiff_t v, float row_scale, VecF32 *sums) {
   VecF32 windows[4][2];
   for (int c = 0; c < bytes; c++) {
     sums[c] = (VecF32){0};
-    for (int k = 0; k < 2; k++)
+    for (int k = 0; k < (narrow ? 1 : 2); k++)
       windows[c][k] = vec_load_floats(columns + c * pitch + sweep->starts[v] + k * VEC_WORDS);
   }
   for (int t = 0; t < n_pairs; t++) {
@@ -155,27 +158,29 @@ TX_INLINE void sum_across(const TxSweep *sweep, const float *columns, ptrdiff_t 
       const Raw indexes = (Raw)(pair->indexes >> 16 * k);
       for (int c = 0; c < bytes; c++)
         sums[c] = vec_fma(pair->weights[k],
-                          _mm512_permutex2var_ps(windows[c][0], indexes, windows[c][1]), sums[c]);
+                          narrow ? _mm512_permutexvar_ps(indexes, windows[c][0])
+                                 : _mm512_permutex2var_ps(windows[c][0], indexes, windows[c][1]),
+                          sums[c]);
     }
   }
   for (int c = 0; c < bytes; c++)
     sums[c] *= sweep->scales[v] * row_scale;
 }
 
-TX_INLINE void sweep_floats(const TxSweep *sweep, int n_pairs, int bytes, float row_scale,
-                            float *to, ptrdiff_t to_pitch) {
+TX_INLINE void sweep_floats(const TxSweep *sweep, int n_pairs, bool narrow, int bytes,
+                            float row_scale, float *to, ptrdiff_t to_pitch) {
   const float *columns = sweep->sums;
   const ptrdiff_t pitch = sweep->pitch;
   for (ptrdiff_t v = 0, n = tx_div_up(sweep->shape.width, VEC_WORDS); v < n; v++) {
     VecF32 sums[4];
-    sum_across(sweep, columns, pitch, n_pairs, bytes, v, row_scale, sums);
+    sum_across(sweep, columns, pitch, n_pairs, narrow, bytes, v, row_scale, sums);
     for (int c = 0; c < bytes; c++)
       vec_store_floats(to + c * to_pitch + v * VEC_WORDS, sums[c]);
   }
 }
 
-TX_INLINE void sweep_pixels(const TxSweep *sweep, int n_pairs, int bytes, float row_scale,
-                            uint8_t *to, size_t to_pitch) {
+TX_INLINE void sweep_pixels(const TxSweep *sweep, int n_pairs, bool narrow, int bytes,
+                            float row_scale, uint8_t *to, size_t to_pitch) {
   const float *columns = sweep->sums;
   const ptrdiff_t pitch = sweep->pitch, n = sweep->shape.width, count = count_packed(bytes);
   uint8_t last[VEC_BYTES];
@@ -185,7 +190,8 @@ TX_INLINE void sweep_pixels(const TxSweep *sweep, int n_pairs, int bytes, float 
     VEC_UNROLL
     for (int k = 0; k < count / VEC_WORDS; k++) {
       VecF32 sums[4];
-      sum_across(sweep, columns, pitch, n_pairs, bytes, (size_t)x / VEC_WORDS + k, row_scale, sums);
+      sum_across(sweep, columns, pitch, n_pairs, narrow, bytes, (size_t)x / VEC_WORDS + k,
+                 row_scale, sums);
       for (int c = 0; c < bytes; c++)
         codes[k * bytes + c] = vec_round(sums[c]);
     }
@@ -196,11 +202,13 @@ TX_INLINE void sweep_pixels(const TxSweep *sweep, int n_pairs, int bytes, float 
 
 /* Four taps are those of cubic, and of antialias down to half the size: too few for a loop. */
 #define WITH_TAPS_AND_BYTES(function, sweep, ...)                                                  \
-  if ((sweep)->shape.n_across == 4)                                                                \
-    TX_WITH_BYTES((sweep)->shape.bytes, function(sweep, 2, BYTES, __VA_ARGS__))                    \
+  if ((sweep)->shape.n_across == 4 && (sweep)->narrow)                                             \
+    TX_WITH_BYTES((sweep)->shape.bytes, function(sweep, 2, true, BYTES, __VA_ARGS__))              \
+  else if ((sweep)->shape.n_across == 4)                                                           \
+    TX_WITH_BYTES((sweep)->shape.bytes, function(sweep, 2, false, BYTES, __VA_ARGS__))             \
   else                                                                                             \
     TX_WITH_BYTES((sweep)->shape.bytes,                                                            \
-                  function(sweep, (sweep)->shape.n_across / 2, BYTES, __VA_ARGS__))
+                  function(sweep, (sweep)->shape.n_across / 2, false, BYTES, __VA_ARGS__))
 
 void tx_sweep_across(const TxSweep *sweep, float row_scale, float *to, ptrdiff_t pitch) {
   WITH_TAPS_AND_BYTES(sweep_floats, sweep, row_scale, to, pitch)

@@ -6,6 +6,8 @@
 
 #define FOR_VECTORS(i, n) for (ptrdiff_t i = 0; (i) < (n); (i) += VEC_WORDS)
 
+#define ENTRY_SHIFT 4 /* from an index to bytes */
+
 /* A vector of entries, with value k of each in vector k. */
 typedef struct Entries {
   VecF32 value[4];
@@ -29,7 +31,7 @@ TX_INLINE Entries load_entries(const TxVector *table, const uint32_t *offsets) {
 }
 
 TX_INLINE VecI32 entry_offsets(VecI32 indexes) {
-  return indexes << 4;
+  return indexes << ENTRY_SHIFT;
 }
 
 TX_INLINE VecF32 positive(VecF32 value) {
@@ -49,36 +51,44 @@ static void saturate_all(float *const rgb[3], int n) {
     FOR_VECTORS(i, n) vec_store_floats(rgb[c] + i, saturate(vec_load_floats(rgb[c] + i)));
 }
 
+typedef void TxLookUpFunc(const TxVector *segments, TxCurve curve, float limit, float *values,
+                          int n);
+TX_CPU_DECLARE(TxLookUpFunc, tx_look_up_curve);
+
 /* Values on a curve. */
 typedef struct Points {
   VecI32 segment; /* among all the curves' */
+  VecU32 start;   /* the bits of the float at which that begins */
   VecF32 along;
 } Points;
 
 TX_INLINE Points find_points(TxCurve curve, VecF32 values, float limit) {
   VecF32 key = clamp(values, limit) + curve.offset;
-  return (Points){(VecI32)(((VecU32)key >> vec_all_words(curve.shift)) + curve.origin),
-                  key - (VecF32)((VecU32)key & curve.mask)};
+  VecU32 start = (VecU32)key & curve.mask;
+  return (Points){(VecI32)(((VecU32)key >> vec_all_words(curve.shift)) + curve.origin), start,
+                  key - (VecF32)start};
 }
 
-static void look_up_curve(const TxVector *segments, TxCurve curve, float limit, float *values,
-                          int n) {
+#ifndef VEC_IS_AVX512
+void TX_CPU_OWN(tx_look_up_curve)(const TxVector *segments, TxCurve curve, float limit,
+                                  float *values, int n) {
   _Alignas(TX_CACHE_LINE) uint32_t offsets[TX_RUN];
+  const TxVector *from_origin =
+      (const TxVector *)((uintptr_t)segments + (int32_t)curve.origin * sizeof *segments);
   FOR_VECTORS(i, n) {
     Points points = find_points(curve, vec_load_floats(values + i), limit);
-    vec_store(offsets + i, (VecU8)entry_offsets(points.segment));
+    vec_store(offsets + i, (VecU8)(points.start >> vec_all_words(curve.shift - ENTRY_SHIFT)));
     vec_store_floats(values + i, points.along);
   }
   FOR_VECTORS(i, n) {
-    Entries c = load_entries(segments, offsets + i);
+    Entries c = load_entries(from_origin, offsets + i);
     VecF32 along = vec_load_floats(values + i), sum = c.value[3];
     for (int k = 2; k >= 0; k--)
       sum = vec_fma(sum, along, c.value[k]);
     vec_store_floats(values + i, sum);
   }
 }
-
-#ifdef VEC_IS_AVX512
+#else
 enum {
   PAGE_SEGMENTS = 2 * VEC_WORDS, /* that one permute chooses from */
   MOST_PAGES = 2,                /* with more, loads are faster */
@@ -131,12 +141,9 @@ TX_INLINE void permute_pages(const Pages *pages, int n_pages, TxCurve curve, flo
   }
 }
 
-/* Holds the segments that the rows need in registers. False, with nothing done, if they are too
- * many. */
-static bool permute_curve(const TxVector *segments, TxCurve curve, float limit, float *const *rows,
-                          int n_rows, int n) {
-  if (n_rows * n < LEAST_PERMUTED)
-    return false;
+/* Those that the rows need. False if they are too many for the pages. */
+TX_INLINE bool find_segments(TxCurve curve, float limit, float *const *rows, int n_rows, int n,
+                             int *first, int *count) {
   VecF32 least = vec_all_floats(limit), most = {0};
   for (int c = 0; c < n_rows; c++) {
     FOR_VECTORS(i, n) {
@@ -144,10 +151,20 @@ static bool permute_curve(const TxVector *segments, TxCurve curve, float limit, 
       most = vec_max(vec_load_floats(rows[c] + i), most);
     }
   }
-  const int first = _mm512_reduce_min_epi32((Raw)find_points(curve, least, limit).segment);
-  const int count =
-      _mm512_reduce_max_epi32((Raw)find_points(curve, most, limit).segment) + 1 - first;
-  if (count > MOST_PAGES * PAGE_SEGMENTS)
+  *first = _mm512_reduce_min_epi32((Raw)find_points(curve, least, limit).segment);
+  *count = _mm512_reduce_max_epi32((Raw)find_points(curve, most, limit).segment) + 1 - *first;
+  return *count <= MOST_PAGES * PAGE_SEGMENTS;
+}
+
+/* Holds the segments that the rows need in registers. False, with nothing done, if they are too
+ * many. */
+static bool permute_curve(const TxVector *segments, TxCurve curve, float limit, float *const *rows,
+                          int n_rows, int n) {
+  if (n_rows * n < LEAST_PERMUTED)
+    return false;
+  int first, count; /* a glance is enough to give up on most runs that need many */
+  if (!find_segments(curve, limit, rows, n_rows, tx_min(n, 2 * VEC_WORDS), &first, &count) ||
+      !find_segments(curve, limit, rows, n_rows, n, &first, &count))
     return false;
   Pages pages;
   make_pages(segments + first, count, &pages);
@@ -167,9 +184,13 @@ static void pass_curve(const TxStages *stages, TxCurve curve, float limit, float
 #ifdef VEC_IS_AVX512
   if (permute_curve(stages->segments, curve, limit, rows, n_rows, n))
     return;
+  /* Look-ups are mostly shuffles, for which narrower vectors have more ports. */
+  TxLookUpFunc *look_up = VEC_NARROWER(tx_look_up_curve);
+#else
+  TxLookUpFunc *look_up = TX_CPU_OWN(tx_look_up_curve);
 #endif
   for (int c = 0; c < n_rows; c++)
-    look_up_curve(stages->segments, curve, limit, rows[c], n);
+    look_up(stages->segments, curve, limit, rows[c], n);
 }
 
 typedef struct Colors {
