@@ -89,14 +89,14 @@ TX_INLINE void prefetch_block(const Vectors *vectors, Shape shape, const uint8_t
 
 /* For one or two slots, of a byte each. */
 TX_INLINE void mix_bytes(const Vectors *vectors, Shape shape, uint8_t *to, int n) {
-  const int bytes = shape.n_slots;
+  const int bytes = shape.n_slots, n_vectors = 4 / bytes;
   for (int block = 0; block < n; block += BLOCK) {
     const ptrdiff_t first = tx_min(block, n - BLOCK);
     prefetch_block(vectors, shape, to, bytes, first);
     for (int k = 0; k < BLOCK; k += count_packed(bytes)) {
       VecI32 packed[4];
       VEC_UNROLL
-      for (int j = 0; j < 4 / bytes; j++) {
+      for (int j = 0; j < n_vectors; j++) {
         Codes codes = mix_vector(vectors, shape, first + k + j * VEC_WORDS);
         for (int slot = 0; slot < bytes; slot++)
           packed[j * bytes + slot] = codes.of[slot];
