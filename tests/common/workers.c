@@ -90,10 +90,19 @@ static void test_pinned_main_thread(void) {
   allow(&at_start);
 }
 
+static void test_worth(void) {
+  g_assert_cmpint(tx_workers_worth(8, 0), ==, 1);
+  g_assert_cmpint(tx_workers_worth(8, 100), ==, 1);
+  g_assert_cmpint(tx_workers_worth(8, 200), ==, 3);
+  g_assert_cmpint(tx_workers_worth(8, 1e12), ==, 8);
+  g_assert_cmpint(tx_workers_worth(0, 1e12), ==, tx_workers_count(0));
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/workers/pinned-process", test_pinned_process);
   g_test_add_func("/workers/pinned-caller", test_pinned_caller);
   g_test_add_func("/workers/pinned-main-thread", test_pinned_main_thread);
+  g_test_add_func("/workers/worth", test_worth);
   return g_test_run();
 }
