@@ -1,5 +1,5 @@
-kernel_sources += files('cpu/plain.c', 'cpu/run.c', 'fields.c')
-kernel_avx2_sources += files('cpu/x86/avx2.c')
+kernel_sources += files('cpu/run.c', 'fields.c')
+kernel_step_sources += files('cpu/steps.c')
 kernel_cuda_sources += {'fields': files('cuda/fields.cu')}
 if have_cuda
   kernel_sources += files('cuda/plan.c')

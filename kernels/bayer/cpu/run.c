@@ -3,7 +3,6 @@
 
 #include "common/cpu.h"
 #include "common/workers.h"
-#include "config.h"
 #include "kernels/bayer/cpu/steps.h"
 
 enum {
@@ -24,17 +23,9 @@ static void make_tile(void *data, int index) {
                                              MIN(work->tile_height, in.height - y)});
 }
 
-static const TxBayerSteps *choose_steps(void) {
-#if TX_HAVE_AVX2
-  if (tx_cpu_flags() & TX_CPU_AVX2)
-    return &tx_bayer_steps_avx2;
-#endif
-  return &tx_bayer_steps_c;
-}
-
 gboolean tx_bayer_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
   const TxBayerJob *job = data;
-  Work work = {job, choose_steps(), tx_div_up(job->in.width, TX_BAYER_TILE_WIDTH),
+  Work work = {job, TX_CPU_CHOOSE(tx_bayer_steps), tx_div_up(job->in.width, TX_BAYER_TILE_WIDTH),
                TILE_PIXELS / MIN(job->in.width, TX_BAYER_TILE_WIDTH)};
   int n_tiles = work.across * tx_div_up(job->in.height, work.tile_height);
   tx_workers_run(terms.n_threads, n_tiles, make_tile, &work);

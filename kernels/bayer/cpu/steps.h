@@ -1,6 +1,7 @@
 /* The inner loops of the CPU back end, one table for each instruction set. */
 #pragma once
 
+#include "common/cpu.h"
 #include "kernels/bayer/job.h"
 
 enum {
@@ -12,5 +13,4 @@ typedef struct TxBayerSteps {
   void (*make_tile)(const TxBayerJob *job, TxRect tile);
 } TxBayerSteps;
 
-extern const TxBayerSteps tx_bayer_steps_c;
-extern const TxBayerSteps tx_bayer_steps_avx2;
+TX_CPU_DECLARE(const TxBayerSteps, tx_bayer_steps);

@@ -5,7 +5,6 @@
 
 #include "common/cpu.h"
 #include "common/workers.h"
-#include "config.h"
 #include "kernels/fields/cpu/steps.h"
 
 enum {
@@ -33,18 +32,11 @@ static void make_band(void *data, int band) {
   }
 }
 
-static const TxFieldsSteps *choose_steps(void) {
-#if TX_HAVE_AVX2
-  if (tx_cpu_flags() & TX_CPU_AVX2)
-    return &tx_fields_steps_avx2;
-#endif
-  return &tx_fields_steps_c;
-}
-
 gboolean tx_fields_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
   const TxFieldsJob *job = data;
   const TxFieldsPlane *first = &job->planes[0];
-  Work work = {job, choose_steps(), tx_div_up(first->height, BAND_BYTES / first->row_bytes + 1)};
+  Work work = {job, TX_CPU_CHOOSE(tx_fields_steps),
+               tx_div_up(first->height, BAND_BYTES / first->row_bytes + 1)};
   tx_workers_run(terms.n_threads, work.n_bands, make_band, &work);
   return TRUE;
 }

@@ -1,6 +1,7 @@
 /* The inner loop of the CPU back end, one table for each instruction set. */
 #pragma once
 
+#include "common/cpu.h"
 #include "kernels/fields/job.h"
 
 typedef struct TxFieldsSteps {
@@ -8,5 +9,4 @@ typedef struct TxFieldsSteps {
   void (*make_row)(const TxFieldsJob *job, const TxFieldsPlane *plane, int y);
 } TxFieldsSteps;
 
-extern const TxFieldsSteps tx_fields_steps_c;
-extern const TxFieldsSteps tx_fields_steps_avx2;
+TX_CPU_DECLARE(const TxFieldsSteps, tx_fields_steps);

@@ -2,12 +2,11 @@
  *
  * Even and odd columns are kept apart from reading to writing, so that all the lanes of a vector
  * hold the same colour. */
-#pragma once
+#include "kernels/bayer/cpu/steps.h"
 
 #include <string.h>
 
 #include "common/cache.h"
-#include "kernels/bayer/cpu/steps.h"
 
 enum {
   MOST_PAIRS = TX_BAYER_TILE_WIDTH / 2,
@@ -212,3 +211,5 @@ static void make_tile(const TxBayerJob *job, TxRect tile) {
       write_row_of(2, job, &codes, tile, y);
   }
 }
+
+const TxBayerSteps TX_CPU_OWN(tx_bayer_steps) = {make_tile};

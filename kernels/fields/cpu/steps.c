@@ -1,9 +1,7 @@
 /* The step of steps.h, written so that a compiler can vectorize it for any instruction set. */
-#pragma once
+#include "kernels/fields/cpu/steps.h"
 
 #include <string.h>
-
-#include "kernels/fields/cpu/steps.h"
 
 typedef struct Rows {
   const uint8_t *at[TX_N_FIELDS][TX_MOST_TAPS];
@@ -73,3 +71,5 @@ static void make_row(const TxFieldsJob *job, const TxFieldsPlane *plane, int y) 
   else
     make_row_by(false, job->rule, plane, y);
 }
+
+const TxFieldsSteps TX_CPU_OWN(tx_fields_steps) = {make_row};
