@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* TX_OUTLINE is for long code that would bloat every kernel it is inlined into. */
 #ifdef __CUDACC__
@@ -59,4 +60,16 @@ TX_INLINE int tx_clamp(int value, int low, int high) {
 /* For a >= 0 and b > 0. */
 TX_INLINE int tx_div_up(int a, int b) {
   return (a + b - 1) / b;
+}
+
+TX_INLINE float tx_float_from_bits(uint32_t bits) {
+  float value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+TX_INLINE uint32_t tx_bits_from_float(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
 }

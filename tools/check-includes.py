@@ -40,6 +40,7 @@ LAYERS = [
     "gst/base/",
     "gst/mixer/",
     "gst/tensor/",
+    "gst/deinterlace/",
     "gst/api/",
     "gst/elements/",
     "gst/python/",

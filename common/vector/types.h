@@ -25,9 +25,6 @@ typedef uint16_t LaneU16 __attribute__((vector_size(LANE_BYTES)));
 typedef uint32_t LaneU32 __attribute__((vector_size(LANE_BYTES)));
 typedef double LaneF64 __attribute__((vector_size(LANE_BYTES)));
 
-/* Before a short loop with a constant count, whose arrays must stay in registers. */
-#define VEC_UNROLL _Pragma("GCC unroll 16")
-
 /* Loads and stores take any alignment. */
 typedef VecU8 __attribute__((aligned(1), may_alias)) UnalignedVec;
 typedef LaneU8 __attribute__((aligned(1), may_alias)) UnalignedLane;

@@ -96,7 +96,7 @@ TX_INLINE VecI32 vec_round(VecF32 value);
 /* Lane k comes from `first` + k * `apart`. */
 TX_INLINE VecU8 vec_load_lanes(const uint8_t *first, ptrdiff_t apart) {
   LaneU8 lanes[VEC_LANES];
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int k = 0; k < VEC_LANES; k++)
     lanes[k] = lane_load(first + k * apart);
   return vec_from_lanes(lanes);
@@ -106,7 +106,7 @@ TX_INLINE VecU8 vec_load_windows(const uint8_t *const from[VEC_WINDOWS]) {
   if (VEC_WINDOWS == 1)
     return vec_load(from[0]);
   LaneU8 lanes[VEC_LANES];
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int k = 0; k < VEC_WINDOWS; k++)
     lanes[k] = lane_load(from[k]);
   return vec_from_lanes(lanes);
@@ -143,15 +143,15 @@ TX_INLINE VecU8 vec_drop_fourth(VecU8 pixels) {
 
 /* Zips the first half of `count` vectors with the second, so many times. */
 TX_INLINE void vec_riffle(VecU8 *vectors, int count, int bytes, int rounds) {
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int round = 0; round < rounds; round++) {
     VecU8 zipped[LANE_BYTES];
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int k = 0; k < count / 2; k++) {
       zipped[2 * k] = vec_zip_low(vectors[k], vectors[k + count / 2], bytes);
       zipped[2 * k + 1] = vec_zip_high(vectors[k], vectors[k + count / 2], bytes);
     }
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int k = 0; k < count; k++)
       vectors[k] = zipped[k];
   }

@@ -71,13 +71,13 @@ gboolean gst_texel_view_job_launch(const GstTexelViewJob *job, GError **error) {
   if (only_recodes(job))
     return gst_texel_frame_recode(job->source, gst_texel_input_frame_type(job->input), job->target,
                                   &job->output->type, nearest, error);
-  GstTexelCanvas canvas;
-  if (!gst_texel_canvas_begin(&canvas, &job->output->stand_ins, job->target, &job->output->type,
+  GstTexelDestination destination;
+  if (!gst_texel_destination_begin(&destination, &job->output->stand_ins, job->target, &job->output->type,
                               error))
     return FALSE;
   gboolean ok = job->by_field && tx_samples_by_field(&view->params)
-                    ? sample_field(job, canvas.planes, TX_TOP_FIELD, error) &&
-                          sample_field(job, canvas.planes, TX_BOTTOM_FIELD, error)
-                    : sample_frame(job, canvas.planes, error);
-  return gst_texel_canvas_end(&canvas, nearest, ok, error);
+                    ? sample_field(job, destination.planes, TX_TOP_FIELD, error) &&
+                          sample_field(job, destination.planes, TX_BOTTOM_FIELD, error)
+                    : sample_frame(job, destination.planes, error);
+  return gst_texel_destination_end(&destination, nearest, ok, error);
 }

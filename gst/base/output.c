@@ -76,12 +76,12 @@ gboolean gst_texel_output_write(GstTexelOutput *output, GstTexelDeviceHolder *ho
 
 gboolean gst_texel_output_compose(GstTexelOutput *output, const GstTexelFrame *frame,
                                   TxComposition composition, GError **error) {
-  GstTexelCanvas canvas;
-  if (!gst_texel_canvas_begin(&canvas, &output->stand_ins, frame, &output->type, error))
+  GstTexelDestination destination;
+  if (!gst_texel_destination_begin(&destination, &output->stand_ins, frame, &output->type, error))
     return FALSE;
-  composition.out = canvas.planes;
+  composition.out = destination.planes;
   gboolean ok = gst_texel_holder_compose(frame->holder, frame->stream, &composition, error);
-  return gst_texel_canvas_end(&canvas, FALSE, ok, error);
+  return gst_texel_destination_end(&destination, FALSE, ok, error);
 }
 
 gboolean gst_texel_output_finish(GstTexelOutput *output, GstTexelDeviceHolder *holder,

@@ -103,25 +103,25 @@ gboolean gst_texel_stand_in_unpack(GstTexelStandIns *stand_ins, GstTexelFrame *f
   return ok;
 }
 
-gboolean gst_texel_canvas_begin(GstTexelCanvas *canvas, GstTexelStandIns *stand_ins,
+gboolean gst_texel_destination_begin(GstTexelDestination *destination, GstTexelStandIns *stand_ins,
                                 const GstTexelFrame *target, const GstTexelFrameType *type,
                                 GError **error) {
-  canvas->target = target;
-  canvas->type = type;
-  canvas->planes = type->needs_stand_in ? canvas->stand_in.planes : target->planes;
+  destination->target = target;
+  destination->type = type;
+  destination->planes = type->needs_stand_in ? destination->stand_in.planes : target->planes;
   if (!type->needs_stand_in)
     return TRUE;
   Shape stored = stored_shape(type), planar = stand_in_shape(&stored, TX_SIDE_OUTPUT);
-  return open_beside(&canvas->stand_in, stand_ins, target, &planar, error);
+  return open_beside(&destination->stand_in, stand_ins, target, &planar, error);
 }
 
-gboolean gst_texel_canvas_end(GstTexelCanvas *canvas, gboolean nearest, gboolean ok,
+gboolean gst_texel_destination_end(GstTexelDestination *destination, gboolean nearest, gboolean ok,
                               GError **error) {
-  if (!canvas->type->needs_stand_in)
+  if (!destination->type->needs_stand_in)
     return ok;
-  Shape stored = stored_shape(canvas->type), planar = stand_in_shape(&stored, TX_SIDE_OUTPUT);
-  ok = ok && recode(&canvas->stand_in, &planar, canvas->target, &stored, nearest, error);
-  return gst_texel_frames_end(&canvas->stand_in, 1, ok, error);
+  Shape stored = stored_shape(destination->type), planar = stand_in_shape(&stored, TX_SIDE_OUTPUT);
+  ok = ok && recode(&destination->stand_in, &planar, destination->target, &stored, nearest, error);
+  return gst_texel_frames_end(&destination->stand_in, 1, ok, error);
 }
 
 gboolean gst_texel_frame_recode(const GstTexelFrame *source, const GstTexelFrameType *in,

@@ -35,22 +35,22 @@ gboolean gst_texel_stand_in_unpack(GstTexelStandIns *stand_ins, GstTexelFrame *f
                                    const GstTexelFrameType *type, gboolean nearest, GError **error);
 
 /* Where the sampler writes a frame. */
-typedef struct GstTexelCanvas {
+typedef struct GstTexelDestination {
   const TxPlane *planes;
 
   const GstTexelFrame *target;
   const GstTexelFrameType *type;
   GstTexelFrame stand_in;
-} GstTexelCanvas;
+} GstTexelDestination;
 
-/* For an open frame to write: its own planes, or a stand-in's. gst_texel_canvas_end() must follow
+/* For an open frame to write: its own planes, or a stand-in's. gst_texel_destination_end() must follow
  * a success, before that frame ends. */
-gboolean gst_texel_canvas_begin(GstTexelCanvas *canvas, GstTexelStandIns *stand_ins,
+gboolean gst_texel_destination_begin(GstTexelDestination *destination, GstTexelStandIns *stand_ins,
                                 const GstTexelFrame *target, const GstTexelFrameType *type,
                                 GError **error);
 
 /* Brings the samples to the frame. `ok` and the result are as in gst_texel_frames_end(). */
-gboolean gst_texel_canvas_end(GstTexelCanvas *canvas, gboolean nearest, gboolean ok,
+gboolean gst_texel_destination_end(GstTexelDestination *destination, gboolean nearest, gboolean ok,
                               GError **error);
 
 /* Both steps on the device and all between them in one pass, for open frames of types that

@@ -2,19 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
-
-static uint32_t bits_of(float value) {
-  uint32_t bits;
-  memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
-static double value_of(uint32_t bits) {
-  float value;
-  memcpy(&value, &bits, sizeof value);
-  return value;
-}
 
 /* Newton's interpolation at Chebyshev's extremes, multiplied out. */
 static TxVector fit_segment(double start, double length, TxCurveFunc function, const void *data) {
@@ -34,12 +21,12 @@ static TxVector fit_segment(double start, double length, TxCurveFunc function, c
 TxCurve tx_fit_curve(GArray *segments, TxCurveGrid grid, TxCurveFunc function, const void *data) {
   TxCurve curve = {.offset = ldexpf(1, grid.finest),
                    .shift = FLT_MANT_DIG - g_bit_storage((gulong)grid.per_octave)};
-  uint32_t first = bits_of(curve.offset) >> curve.shift;
-  uint32_t last = bits_of((float)grid.limit + curve.offset) >> curve.shift;
+  uint32_t first = tx_bits_from_float(curve.offset) >> curve.shift;
+  uint32_t last = tx_bits_from_float((float)grid.limit + curve.offset) >> curve.shift;
   curve.mask = UINT32_MAX << curve.shift;
   curve.origin = segments->len - first;
   for (uint32_t key = first; key <= last; key++) {
-    double start = value_of(key << curve.shift), end = value_of((key + 1) << curve.shift);
+    double start = tx_float_from_bits(key << curve.shift), end = tx_float_from_bits((key + 1) << curve.shift);
     double used = CLAMP(grid.limit + curve.offset - start, (end - start) / 8, end - start);
     TxVector segment = fit_segment(start - curve.offset, used, function, data);
     g_array_append_val(segments, segment);

@@ -63,8 +63,8 @@ static gboolean launch_plain(TxComposer *composer, TxStream *stream, const TxCom
   TxSampleItem *items =
       (TxSampleItem *)(void *)g_array_set_size(composer->items, pieces->len)->data;
   for (guint i = 0; i < pieces->len; i++) {
-    const TxPiece *piece = &g_array_index(pieces, TxPiece, i);
-    const TxEntry *entry = &g_array_index(what->scene->entries, TxEntry, piece->first);
+    const TxScenePiece *piece = &g_array_index(pieces, TxScenePiece, i);
+    const TxLayerEntry *entry = &g_array_index(what->scene->entries, TxLayerEntry, piece->first);
     const TxLayer *layer = what->layers[entry->layer];
     items[i] = layer->items[layer->lone_items[entry->first_lens]];
     tx_item_cut(&items[i], piece->rect);
@@ -125,10 +125,10 @@ static void pack_job(Packer *packer, TxBlendJob *job, const TxComposition *what)
 static void measure_tiles(TxBlendJob *job, const TxComposition *what) {
   job->n_tiles = (int)what->scene->tiles->len;
   for (int i = 0; i < job->n_tiles; i++) {
-    const TxPiece *tile = &g_array_index(what->scene->tiles, TxPiece, i);
+    const TxScenePiece *tile = &g_array_index(what->scene->tiles, TxScenePiece, i);
     int n_items = 0;
     for (int e = tile->first; e < tile->first + tile->count; e++) {
-      const TxEntry *entry = &g_array_index(what->scene->entries, TxEntry, e);
+      const TxLayerEntry *entry = &g_array_index(what->scene->entries, TxLayerEntry, e);
       n_items += entry->n_lenses * tx_items_per_lens(&what->layers[entry->layer]->blend);
     }
     job->widest = MAX(job->widest, tile->rect.width);

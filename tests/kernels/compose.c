@@ -266,8 +266,8 @@ static void test_random(const TxBackend *backend, const void *data) {
 
 static int count_pixels(const GArray *pieces, int least_layers) {
   int pixels = 0;
-  for (const TxPiece *piece = (void *)pieces->data;
-       piece < (TxPiece *)(void *)pieces->data + pieces->len; piece++)
+  for (const TxScenePiece *piece = (void *)pieces->data;
+       piece < (TxScenePiece *)(void *)pieces->data + pieces->len; piece++)
     pixels += piece->count >= least_layers ? piece->rect.width * piece->rect.height : 0;
   return pixels;
 }

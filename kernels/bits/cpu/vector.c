@@ -9,7 +9,7 @@ TX_INLINE int vector_start(int item, int n) {
 }
 
 TX_INLINE void reverse(VecU8 vectors[8]) {
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int i = 0; i < 4; i++) {
     VecU8 first = vectors[i];
     vectors[i] = vectors[7 - i];
@@ -20,10 +20,10 @@ TX_INLINE void reverse(VecU8 vectors[8]) {
 /* Byte i of three lanes is taken from byte sources[i] of the three. */
 TX_INLINE void permute_three(VecU8 vectors[8], const uint8_t sources[3][LANE_BYTES]) {
   VecU8 inputs[3] = {vectors[0], vectors[1], vectors[2]};
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int to = 0; to < 3; to++) {
     vectors[to] = (VecU8){0};
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int from = 0; from < 3; from++) {
       LaneU8 own = lane_load(sources[to]) - (uint8_t)(from * LANE_BYTES);
       vectors[to] |= vec_reorder(inputs[from], own | (LaneU8)(own >= LANE_BYTES));
@@ -32,13 +32,13 @@ TX_INLINE void permute_three(VecU8 vectors[8], const uint8_t sources[3][LANE_BYT
 }
 
 TX_INLINE void load_parts(VecU8 vectors[8], uint8_t *const *parts, int ways, int x) {
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int k = 0; k < ways; k++)
     vectors[k] = vec_load(parts[k] + x);
 }
 
 TX_INLINE void store_parts(const VecU8 vectors[8], uint8_t *const *parts, int ways, int x) {
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int k = 0; k < ways; k++)
     vec_store(parts[k] + x, vectors[k]);
 }
@@ -57,16 +57,16 @@ TX_INLINE void zip_lanes(VecU8 vectors[8], int ways) {
 }
 
 TX_INLINE void store_joined(const VecU8 vectors[8], uint8_t *joined, int ways, int x) {
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int lane = 0; lane < VEC_LANES; lane++) {
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int k = 0; k < ways; k++)
       lane_store(joined + ways * x + (lane * ways + k) * LANE_BYTES, vec_lane(vectors[k], lane));
   }
 }
 
 TX_INLINE void load_joined(VecU8 vectors[8], const uint8_t *joined, int ways, int x) {
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int k = 0; k < ways; k++)
     vectors[k] = vec_load_lanes(joined + ways * x + k * LANE_BYTES, ways * LANE_BYTES);
 }
@@ -86,7 +86,7 @@ TX_INLINE void unzip_lanes(VecU8 vectors[8], int ways) {
 /* In each eight bytes, bit b of byte 7 - i becomes bit i of byte b, or of byte 7 - b. */
 TX_INLINE void transpose_eights(VecU8 vectors[8], bool backwards) {
   const Raw bits = _mm512_set1_epi64(backwards ? 0x0102040810204080 : (int64_t)0x8040201008040201u);
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int k = 0; k < 8; k++)
     vectors[k] = (VecU8)_mm512_gf2p8affine_epi64_epi8(bits, (Raw)vectors[k], 0);
 }
@@ -98,7 +98,7 @@ TX_INLINE void make_layer(VecU8 vectors[8], bool msb_first) {
 }
 
 TX_INLINE void make_lines(VecU8 vectors[8], bool msb_first) {
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int k = 0; k < 8; k++)
     if (!msb_first)
       vectors[k] =
@@ -109,7 +109,7 @@ TX_INLINE void make_lines(VecU8 vectors[8], bool msb_first) {
 #else
 /* As tx_swap_squares(). */
 TX_INLINE void swap_squares(VecU8 lines[8], int size, uint32_t low) {
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int i = 0; i < 8; i++) {
     if (i & size)
       continue;

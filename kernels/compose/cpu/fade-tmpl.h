@@ -4,13 +4,13 @@
 
 #include "kernels/compose/cpu/tile.h"
 
-static bool is_even(const TxBlendJob *job, const TxEntry *entry) {
+static bool is_even(const TxBlendJob *job, const TxLayerEntry *entry) {
   return !entry->is_partial && entry->n_lenses == 1 &&
          job->layers[entry->layer].opacity == TX_OPACITY_FULL;
 }
 
 /* Whether the lowest layer leaves nothing of the background, to the bit. */
-static bool replaces_background(const TxBlendJob *job, const TxEntry *entry) {
+static bool replaces_background(const TxBlendJob *job, const TxLayerEntry *entry) {
   return is_even(job, entry) && job->layers[entry->layer].alpha == 1;
 }
 
@@ -33,11 +33,11 @@ static void make_opaque(uint8_t *restrict pixels, uint32_t alpha, int n) {
 }
 
 /* False, with nothing done, for any other tile. */
-static bool try_fade(const TxBlendJob *job, const TxPiece *tile, const TxOutput *sampled) {
+static bool try_fade(const TxBlendJob *job, const TxScenePiece *tile, const TxOutput *sampled) {
   const TxOutput *output = &job->output;
   if (tile->count != 2 || !has_plain_bytes(output))
     return false;
-  const TxEntry *entries = &job->entries[tile->first];
+  const TxLayerEntry *entries = &job->entries[tile->first];
   const TxBlendLayer *top = &job->layers[entries[1].layer];
   if (!replaces_background(job, entries) || !is_even(job, entries + 1) ||
       top->op == TX_OPERATOR_SOURCE)

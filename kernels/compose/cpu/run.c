@@ -8,7 +8,6 @@
 #include "common/cpu.h"
 #include "common/host-memory.h"
 #include "common/workers.h"
-#include "config.h"
 #include "kernels/compose/cpu/tile.h"
 #include "kernels/sample/sample.h"
 
@@ -20,14 +19,6 @@ typedef struct Run {
   atomic_int next_tile;
   GError *_Atomic error; /* the first */
 } Run;
-
-static TxBlendTileFunc *choose_blend(void) {
-#if TX_HAVE_AVX2
-  if (tx_cpu_flags() & TX_CPU_AVX2)
-    return tx_blend_tile_avx2;
-#endif
-  return tx_blend_tile_c;
-}
 
 /* Binds `output` to a frame that holds any tile, if there is `memory`. Returns its size. */
 static size_t lay_out(TxOutput *output, const TxBlendJob *job, uint8_t *memory) {
@@ -73,7 +64,7 @@ static bool is_clear(const TxOutput *matte, TxRect rect) {
 }
 
 /* Colours that a matte hides have no share, so whatever the scratch frame holds will do. */
-static gboolean sample_lens(const Run *run, const TxEntry *entry, int lens, TxRect rect,
+static gboolean sample_lens(const Run *run, const TxLayerEntry *entry, int lens, TxRect rect,
                             TxOutput *sampled, uint8_t *memory, GError **error) {
   const TxBlendLayer *layer = &run->job->layers[entry->layer];
   const TxSampleItem *items = &run->job->items[layer->first_item + lens * tx_items_per_lens(layer)];
@@ -90,12 +81,12 @@ static gboolean sample_lens(const Run *run, const TxEntry *entry, int lens, TxRe
   return sample_item(run, items, rect, sampled, memory, error);
 }
 
-static gboolean run_tile(const Run *run, const TxPiece *tile, TxOutput *sampled, uint8_t *memory,
+static gboolean run_tile(const Run *run, const TxScenePiece *tile, TxOutput *sampled, uint8_t *memory,
                          GError **error) {
   const TxBlendJob *job = run->job;
   size_t count = 0;
   for (int e = tile->first; e < tile->first + tile->count; e++) {
-    const TxEntry *entry = &job->entries[e];
+    const TxLayerEntry *entry = &job->entries[e];
     for (int lens = entry->first_lens; lens < entry->first_lens + entry->n_lenses; lens++) {
       if (!sample_lens(run, entry, lens, tile->rect, sampled + count,
                        memory + count * run->frame_bytes, error))
@@ -123,7 +114,7 @@ gboolean tx_blend_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
   const TxBlendJob *job = data;
   TxOutput output = job->output, matte = job->matte;
   size_t color_bytes = lay_out(&output, job, NULL), matte_bytes = lay_out(&matte, job, NULL);
-  Run run = {job, choose_blend(), terms.stop, .frame_bytes = MAX(color_bytes, matte_bytes)};
+  Run run = {job, *TX_CPU_CHOOSE(tx_blend_tile), terms.stop, .frame_bytes = MAX(color_bytes, matte_bytes)};
   int n_threads = tx_workers_count(terms.n_threads);
   tx_workers_run(n_threads, tx_min(n_threads, job->n_tiles), run_tiles, &run);
   if (run.error)

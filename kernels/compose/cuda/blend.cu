@@ -97,7 +97,7 @@ TX_DEVICE float slot_value(const TxSlots &slots, int slot) {
 
 /* The second lens comes first, and the first is faded in over it. Samples that turn out to be clear
  * are no longer wanted. */
-TX_DEVICE void sample_layer(const TxBlendJob &job, TxEntry entry, const Column &column,
+TX_DEVICE void sample_layer(const TxBlendJob &job, TxLayerEntry entry, const Column &column,
                             unsigned &wanted, Colors &colors) {
   const TxBlendLayer &layer = job.layers[entry.layer];
   int per_lens = tx_items_per_lens(&layer), slot = job.stores[column.store].alpha_slot;
@@ -129,7 +129,7 @@ TX_DEVICE void sample_layer(const TxBlendJob &job, TxEntry entry, const Column &
   }
 }
 
-TX_DEVICE float find_coverage(const TxBlendJob &job, TxEntry entry, const Column &column, int i) {
+TX_DEVICE float find_coverage(const TxBlendJob &job, TxLayerEntry entry, const Column &column, int i) {
   if (!entry.is_partial)
     return 1;
   const TxBlendLayer &layer = job.layers[entry.layer];
@@ -138,7 +138,7 @@ TX_DEVICE float find_coverage(const TxBlendJob &job, TxEntry entry, const Column
 }
 
 /* A layer changes nothing where it has no coverage, and is not sampled there. */
-TX_DEVICE void blend_layer(const TxBlendJob &job, TxEntry entry, const Column &column,
+TX_DEVICE void blend_layer(const TxBlendJob &job, TxLayerEntry entry, const Column &column,
                            Colors &result) {
   __shared__ Colors own;
   const TxBlendLayer &layer = job.layers[entry.layer];
@@ -161,7 +161,7 @@ TX_DEVICE void blend_layer(const TxBlendJob &job, TxEntry entry, const Column &c
 extern "C" __global__ void __launch_bounds__(TX_TILE_THREADS, 1)
     tx_blend(const __grid_constant__ TxBlendJob job) {
   __shared__ Colors result;
-  const TxPiece tile = job.tiles[blockIdx.x];
+  const TxScenePiece tile = job.tiles[blockIdx.x];
   Column column;
   if (!find_column(job, tile.rect, column))
     return;

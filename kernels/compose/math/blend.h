@@ -37,17 +37,17 @@ typedef struct TxBlendLayer {
 } TxBlendLayer;
 
 /* A layer within one rectangle. It has no padding, so that entries compare by their bytes. */
-typedef struct TxEntry {
+typedef struct TxLayerEntry {
   uint16_t layer;
   uint8_t first_lens, n_lenses;
   uint32_t is_partial; /* else its coverage is 1 throughout */
-} TxEntry;
+} TxLayerEntry;
 
 /* A rectangle of the output's pixels, and the layers in it from the bottom up. */
-typedef struct TxPiece {
+typedef struct TxScenePiece {
   TxRect rect;
   int first, count; /* of the entries */
-} TxPiece;
+} TxScenePiece;
 
 /* A tile is a piece of at most this width, and as high as a cell of chroma at most. */
 #define TX_BLEND_WIDTH 512
@@ -74,8 +74,8 @@ typedef struct TxBlendJob {
   bool averages;
   int n_tiles;
   int widest, tallest, deepest; /* among the tiles; the last in items */
-  const TxPiece *tiles;
-  const TxEntry *entries;
+  const TxScenePiece *tiles;
+  const TxLayerEntry *entries;
   const TxBlendLayer *layers;
   const TxSampleItem *items;
 } TxBlendJob;
@@ -85,7 +85,7 @@ TX_INLINE int tx_items_per_lens(const TxBlendLayer *layer) {
 }
 
 /* Whether the entry's colour is of no account where its opacity is 0. */
-TX_INLINE bool tx_may_skip_clear(const TxBlendLayer *layer, const TxEntry *entry) {
+TX_INLINE bool tx_may_skip_clear(const TxBlendLayer *layer, const TxLayerEntry *entry) {
   return layer->op != TX_OPERATOR_SOURCE && entry->n_lenses == 1;
 }
 

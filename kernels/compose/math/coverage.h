@@ -35,10 +35,6 @@ typedef struct TxMask {
   int columns, rows;
 } TxMask;
 
-TX_INLINE float tx_unit_range(float value) {
-  return tx_lesser(tx_greater(value, 0), 1);
-}
-
 TX_INLINE float tx_edge_distance(const TxEdge *edge, float x, float y) {
   return edge->per_x * x + (edge->per_y * y + edge->start);
 }
@@ -50,7 +46,7 @@ TX_INLINE float tx_edge_coverage(const TxEdge *edge, float x, float y) {
 /* As if the corners were sharp. */
 TX_INLINE float tx_sides_coverage(const TxOutline *outline, float x, float y) {
   const TxEdge *edges = outline->edges;
-  return tx_unit_range(
+  return tx_saturate(
       tx_lesser(tx_lesser(tx_edge_coverage(&edges[0], x, y), tx_edge_coverage(&edges[1], x, y)),
                 tx_lesser(tx_edge_coverage(&edges[2], x, y), tx_edge_coverage(&edges[3], x, y))));
 }
@@ -77,7 +73,7 @@ TX_INLINE float tx_corner_coverage(const TxOutline *outline, float x, float y) {
   float square = a.square + b.square, distance = outline->radius - sqrtf(square);
   float coverage = (distance * square + a.lead * a.square + b.lead * b.square) /
                    (a.width * a.square + b.width * b.square);
-  return tx_lesser(a.square, b.square) > 0 ? tx_unit_range(coverage) : 1;
+  return tx_lesser(a.square, b.square) > 0 ? tx_saturate(coverage) : 1;
 }
 
 TX_INLINE float tx_outline_coverage(const TxOutline *outline, float x, float y) {
@@ -108,6 +104,6 @@ TX_INLINE float tx_mask_at(const TxMask *mask, float x, float y) {
   float across = tx_mask_place(x, mask->x, mask->step);
   float down = tx_mask_place(y, mask->y, mask->step);
   int column = (int)across;
-  return tx_unit_range(tx_between(tx_mask_column(mask, column, down),
+  return tx_saturate(tx_between(tx_mask_column(mask, column, down),
                                   tx_mask_column(mask, column + 1, down), across - (float)column));
 }

@@ -12,8 +12,8 @@ enum {
 
 void tx_scene_init(TxScene *scene) {
   *scene = (TxScene){
-      g_array_new(FALSE, FALSE, sizeof(TxPiece)), g_array_new(FALSE, FALSE, sizeof(TxPiece)),
-      g_array_new(FALSE, FALSE, sizeof(TxEntry)), g_array_new(FALSE, TRUE, sizeof(TxLayerUse)),
+      g_array_new(FALSE, FALSE, sizeof(TxScenePiece)), g_array_new(FALSE, FALSE, sizeof(TxScenePiece)),
+      g_array_new(FALSE, FALSE, sizeof(TxLayerEntry)), g_array_new(FALSE, TRUE, sizeof(TxLayerUse)),
       g_array_new(FALSE, TRUE, sizeof(uint64_t))};
 }
 
@@ -36,7 +36,7 @@ typedef struct Cutter {
   const TxCanvas *canvas;
   TxLayer *const *layers;
   GArray *pieces;
-  GArray *stack; /* TxEntry: for each rectangle that is being cut, its layers from the top down */
+  GArray *stack; /* TxLayerEntry: for each rectangle that is being cut, its layers from the top down */
 } Cutter;
 
 /* Rows come first, since long ones are what is fast. */
@@ -63,7 +63,7 @@ static Cut cut_in_half(TxRect rect) {
 static Cut stack_layers(Cutter *cutter, TxRect rect, guint begin) {
   Cut cut = {0};
   for (guint i = begin, end = cutter->stack->len; i < end; i++) {
-    TxEntry entry = g_array_index(cutter->stack, TxEntry, i);
+    TxLayerEntry entry = g_array_index(cutter->stack, TxLayerEntry, i);
     const TxLayer *layer = cutter->layers[entry.layer];
     TxRect shared = tx_overlap_within(layer->reach, rect);
     if (shared.width <= 0 || shared.height <= 0)
@@ -84,10 +84,10 @@ static Cut stack_layers(Cutter *cutter, TxRect rect, guint begin) {
 
 static void add_piece(Cutter *cutter, TxRect rect, guint begin) {
   GArray *entries = cutter->scene->entries;
-  TxPiece piece = {rect, (int)entries->len, (int)(cutter->stack->len - begin)};
+  TxScenePiece piece = {rect, (int)entries->len, (int)(cutter->stack->len - begin)};
   g_array_append_val(cutter->pieces, piece);
   for (guint i = cutter->stack->len; i > begin; i--)
-    g_array_append_val(entries, g_array_index(cutter->stack, TxEntry, i - 1));
+    g_array_append_val(entries, g_array_index(cutter->stack, TxLayerEntry, i - 1));
 }
 
 /* A rectangle that waits to be cut, and the part of the stack that lists its layers. */
@@ -122,40 +122,40 @@ static void cut_canvas(Cutter *cutter) {
   }
 }
 
-static const TxEntry *entries_of(const TxScene *scene, const TxPiece *piece) {
-  return &g_array_index(scene->entries, TxEntry, piece->first);
+static const TxLayerEntry *entries_of(const TxScene *scene, const TxScenePiece *piece) {
+  return &g_array_index(scene->entries, TxLayerEntry, piece->first);
 }
 
 static int compare_in_rows(const void *first, const void *second) {
-  const TxRect *a = &((const TxPiece *)first)->rect, *b = &((const TxPiece *)second)->rect;
+  const TxRect *a = &((const TxScenePiece *)first)->rect, *b = &((const TxScenePiece *)second)->rect;
   return a->y != b->y ? a->y - b->y : a->x - b->x;
 }
 
 /* Joins the like pieces that stand side by side, and then transposes all. */
 static void join_and_transpose(const TxScene *scene, GArray *array) {
   g_array_sort(array, compare_in_rows);
-  TxPiece *pieces = &g_array_index(array, TxPiece, 0), *last = pieces;
-  for (const TxPiece *next = pieces + 1; next < pieces + array->len; next++) {
+  TxScenePiece *pieces = &g_array_index(array, TxScenePiece, 0), *last = pieces;
+  for (const TxScenePiece *next = pieces + 1; next < pieces + array->len; next++) {
     bool joins = next->rect.y == last->rect.y && next->rect.height == last->rect.height &&
                  next->rect.x == last->rect.x + last->rect.width && next->count == last->count &&
                  (next->count == 0 || memcmp(entries_of(scene, next), entries_of(scene, last),
-                                             sizeof(TxEntry) * next->count) == 0);
+                                             sizeof(TxLayerEntry) * next->count) == 0);
     if (joins)
       last->rect.width += next->rect.width;
     else
       *++last = *next;
   }
-  for (TxPiece *piece = pieces; piece <= last; piece++)
+  for (TxScenePiece *piece = pieces; piece <= last; piece++)
     piece->rect = (TxRect){piece->rect.y, piece->rect.x, piece->rect.height, piece->rect.width};
   g_array_set_size(array, (guint)(last + 1 - pieces));
 }
 
-static void add_tiles(TxScene *scene, const TxCanvas *canvas, const TxPiece *piece) {
+static void add_tiles(TxScene *scene, const TxCanvas *canvas, const TxScenePiece *piece) {
   TxRect rect = piece->rect;
   int height = TX_CELL << canvas->frame.format.sub_y;
   for (int y = 0; y < rect.height; y += height) {
     for (int x = 0; x < rect.width; x += TX_BLEND_WIDTH) {
-      TxPiece tile = {{rect.x + x, rect.y + y, tx_min(TX_BLEND_WIDTH, rect.width - x),
+      TxScenePiece tile = {{rect.x + x, rect.y + y, tx_min(TX_BLEND_WIDTH, rect.width - x),
                        tx_min(height, rect.height - y)},
                       piece->first,
                       piece->count};
@@ -164,11 +164,11 @@ static void add_tiles(TxScene *scene, const TxCanvas *canvas, const TxPiece *pie
   }
 }
 
-static void file_piece(const Cutter *cutter, const TxPiece *piece) {
+static void file_piece(const Cutter *cutter, const TxScenePiece *piece) {
   TxScene *scene = cutter->scene;
   bool is_plain = piece->count == 1;
   for (int i = 0; i < piece->count; i++) {
-    const TxEntry *entry = &entries_of(scene, piece)[i];
+    const TxLayerEntry *entry = &entries_of(scene, piece)[i];
     TxLayerUse *use = &g_array_index(scene->uses, TxLayerUse, entry->layer);
     is_plain &= !entry->is_partial && entry->n_lenses == 1 &&
                 cutter->layers[entry->layer]->lone_items[entry->first_lens] != TX_NO_ITEM;
@@ -207,15 +207,15 @@ gboolean tx_scene_plan(TxScene *scene, const TxCanvas *canvas, TxLayer *const *l
   g_array_set_size(scene->entries, 0);
   g_array_set_size(g_array_set_size(scene->uses, 0), n_layers);
 
-  g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(TxPiece));
-  g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(TxEntry));
+  g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(TxScenePiece));
+  g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(TxLayerEntry));
   for (int i = n_layers - 1; i >= 0; i--)
-    g_array_append_vals(stack, &(TxEntry){.layer = (uint16_t)i}, 1);
+    g_array_append_vals(stack, &(TxLayerEntry){.layer = (uint16_t)i}, 1);
   Cutter cutter = {scene, canvas, layers, pieces, stack};
   cut_canvas(&cutter);
   join_and_transpose(scene, pieces);
   join_and_transpose(scene, pieces);
   for (guint i = 0; i < pieces->len; i++)
-    file_piece(&cutter, &g_array_index(pieces, TxPiece, i));
+    file_piece(&cutter, &g_array_index(pieces, TxScenePiece, i));
   return TRUE;
 }

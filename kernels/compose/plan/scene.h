@@ -8,9 +8,9 @@
 
 /* Others may read the fields. The pieces and the tiles cover the canvas once. */
 typedef struct TxScene {
-  GArray *plain;   /* TxPiece: each has one entry, whose lone item gives the output as it is */
-  GArray *tiles;   /* TxPiece: all the rest, for a TxBlendJob */
-  GArray *entries; /* TxEntry */
+  GArray *plain;   /* TxScenePiece: each has one entry, whose lone item gives the output as it is */
+  GArray *tiles;   /* TxScenePiece: all the rest, for a TxBlendJob */
+  GArray *entries; /* TxLayerEntry */
   GArray *uses;    /* TxLayerUse, for each layer */
 
   GArray *serials; /* of the canvas and the layers that it was planned for */

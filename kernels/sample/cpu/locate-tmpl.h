@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/sample/cpu/table-tmpl.h"
-#include "kernels/sample/math/panorama-row.h"
+#include "kernels/sample/cpu/panorama-row.h"
 #include "kernels/sample/math/sample.h"
 
 #define HALF_SAMPLE (TX_SUBSAMPLES / 2)

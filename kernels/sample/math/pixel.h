@@ -109,18 +109,6 @@ TX_INLINE void tx_store_word(uint8_t *at, int bytes, uint32_t word) {
 #endif
 }
 
-TX_INLINE float tx_float_from_bits(uint32_t bits) {
-  float value;
-  memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
-TX_INLINE uint32_t tx_bits_from_float(float value) {
-  uint32_t bits;
-  memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
 /* From 2^23 to 2^24 a float's mantissa counts whole numbers. That converts and rounds without the
  * GPU's slow conversion unit. */
 #define TX_INTEGER_BIAS 8388608.0f

@@ -186,7 +186,7 @@ TX_INLINE VecU16 sample_vector(const uint8_t *window, ptrdiff_t pitch, const Wal
                             ? (__mmask16)~0
                             : _mm512_cmpeq_epi32_mask((Raw)(indexes & -2 * VEC_WORDS),
                                                       _mm512_set1_epi32(page * 2 * VEC_WORDS));
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int tap = 0; tap < 4; tap++) {
       const int x = tap % 2, y = tap / 2;
       const uint8_t *at = window + (2 * page + y) * pitch + x * bytes;

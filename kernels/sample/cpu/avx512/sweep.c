@@ -153,7 +153,7 @@ TX_INLINE void sum_across(const TxSweep *sweep, const float *columns, ptrdiff_t 
   }
   for (int t = 0; t < n_pairs; t++) {
     const TapPair *pair = &sweep->pairs[v * n_pairs + t];
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int k = 0; k < 2; k++) {
       const Raw indexes = (Raw)(pair->indexes >> 16 * k);
       for (int c = 0; c < bytes; c++)
@@ -187,7 +187,7 @@ TX_INLINE void sweep_pixels(const TxSweep *sweep, int n_pairs, bool narrow, int 
   for (ptrdiff_t x = 0; x < n; x += count) {
     tx_prefetch((uintptr_t)to + x * bytes + to_pitch, 1);
     VecI32 codes[4];
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int k = 0; k < count / VEC_WORDS; k++) {
       VecF32 sums[4];
       sum_across(sweep, columns, pitch, n_pairs, narrow, bytes, (size_t)x / VEC_WORDS + k,

@@ -28,7 +28,7 @@ TX_INLINE LaneU8 fetch_lane(const uint8_t *from, const uint32_t *offsets, int si
   if (size >= 3) /* an inner pixel has a neighbour on its right */
     return (LaneU8)(LaneU32){AT(0, 0, 4), AT(1, 0, 4), AT(2, 0, 4), AT(3, 0, 4)};
   LaneU16 halves = (LaneU16)(LaneU32){AT(0, 0, 2)};
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int i = 1; i < 8; i++)
     halves[i] = (uint16_t)AT(i, 0, 2);
   return (LaneU8)halves;
@@ -59,7 +59,7 @@ TX_INLINE VecU8 gather_vector(const uint8_t *from, const uint32_t *offsets, int 
     return (VecU8)gather_words(from, (VecU32)vec_load(offsets));
   if (size == 2) {
     VecI32 halves[2];
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int k = 0; k < 2; k++) {
       VecU32 at = (VecU32)vec_load(offsets + k * VEC_WORDS);
       VecU32 back = (VecU32)_mm512_min_epu32((Raw)at, _mm512_set1_epi32(2));
@@ -87,7 +87,7 @@ TX_INLINE VecU8 fetch_vector(const uint8_t *from, const uint32_t *offsets, int s
     return gather_vector(from, offsets, size);
 #endif
   LaneU8 lanes[VEC_LANES];
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int k = 0; k < VEC_LANES; k++)
     lanes[k] = fetch_lane(from, offsets + k * LANE_BYTES / padded_size(size), size);
   return vec_from_lanes(lanes);

@@ -95,7 +95,7 @@ TX_INLINE void mix_bytes(const Vectors *vectors, Shape shape, uint8_t *to, int n
     prefetch_block(vectors, shape, to, bytes, first);
     for (int k = 0; k < BLOCK; k += count_packed(bytes)) {
       VecI32 packed[4];
-      VEC_UNROLL
+      TX_UNROLL_FULLY
       for (int j = 0; j < n_vectors; j++) {
         Codes codes = mix_vector(vectors, shape, first + k + j * VEC_WORDS);
         for (int slot = 0; slot < bytes; slot++)

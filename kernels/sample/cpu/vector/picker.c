@@ -61,10 +61,10 @@ TX_INLINE void pick_vector(const TxPicker *picker, const uint8_t *row, ptrdiff_t
     tx_prefetch((uintptr_t)row + picker->starts[0][index * VEC_WINDOWS] + ahead,
                 n_windows * VEC_BYTES);
   VecU8 picked = {0};
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int w = 0; w < n_windows; w++) {
     const uint8_t *windows[VEC_WINDOWS];
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int k = 0; k < VEC_WINDOWS; k++)
       windows[k] = row + picker->starts[w][index * VEC_WINDOWS + k];
     VecU8 bytes = vec_load_windows(windows),

@@ -39,7 +39,7 @@ TX_INLINE VecU8 load_window(const Windows *windows, int w, ptrdiff_t offset) {
     return vec_all_lanes(lane_load(at));
   if (windows->lanes == TX_LANES_ADJACENT)
     return vec_load(at);
-  VEC_UNROLL
+  TX_UNROLL_FULLY
   for (int k = 0; k < VEC_WINDOWS; k++)
     each[k] = at + windows->apart[w][k];
   return vec_load_windows(each);

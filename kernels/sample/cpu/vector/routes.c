@@ -231,7 +231,7 @@ TX_INLINE void mix_vectors(const float *biases, const TxTerms *terms, int first,
     ptrdiff_t i = tx_min(next, n - count);
     tx_prefetch((uintptr_t)to + bytes * i + ahead, 1);
     VecI32 codes[4];
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int j = 0; j < bytes * count / VEC_WORDS; j++) {
       const int k = j % bytes;
       VecF32 slot = bias[k];

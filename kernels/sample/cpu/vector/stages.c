@@ -129,7 +129,7 @@ TX_INLINE void permute_pages(const Pages *pages, int n_pages, TxCurve curve, flo
     for (int p = 0; p < n_pages && n_pages > 1; p++)
       in_page[p] = _mm512_cmpeq_epi32_mask(page, _mm512_set1_epi32(p));
     VecF32 sum = {0};
-    VEC_UNROLL
+    TX_UNROLL_FULLY
     for (int k = 3; k >= 0; k--) {
       VecF32 c = (VecF32)points.segment;
       for (int p = 0; p < n_pages; p++)

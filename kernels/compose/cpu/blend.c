@@ -1,7 +1,6 @@
 /* math/blend.h row by row, in plain loops for the compiler to vectorize. */
-#pragma once
-
 #include "kernels/compose/cpu/fade-tmpl.h"
+#include "kernels/compose/cpu/tile.h"
 
 /* Arrays a power of two apart would crowd into the same sets of the cache. */
 #define ROW_PITCH (TX_BLEND_WIDTH + 16)
@@ -136,7 +135,7 @@ static void limit_by_mask(const TxMask *mask, const Row *row, float *restrict va
     int column = (int)across;
     float value =
         tx_between(columns[column - first], columns[column - first + 1], across - (float)column);
-    values[i] = tx_lesser(values[i], tx_unit_range(value));
+    values[i] = tx_lesser(values[i], tx_saturate(value));
   }
 }
 
@@ -177,7 +176,7 @@ static void read_lens(const TxBlendLayer *layer, const TxOutput *sampled, const 
   }
 }
 
-static void read_layer(const TxEntry *entry, const TxOutput *sampled, const Row *row,
+static void read_layer(const TxLayerEntry *entry, const TxOutput *sampled, const Row *row,
                        Colors *colors) {
   const TxBlendLayer *layer = &row->job->layers[entry->layer];
   read_lens(layer, sampled + (ptrdiff_t)(entry->n_lenses - 1) * tx_items_per_lens(layer), row,
@@ -201,7 +200,7 @@ TX_INLINE void find_shares(TxOperator op, float alpha, const float *restrict opa
     coverage[i] = tx_blend_in(op, coverage[i], opacity[i] * alpha, &alphas[i]);
 }
 
-static void blend_layer(const TxEntry *entry, const TxOutput *sampled, const Row *row,
+static void blend_layer(const TxLayerEntry *entry, const TxOutput *sampled, const Row *row,
                         Colors *result) {
   const TxBlendLayer *layer = &row->job->layers[entry->layer];
   Colors own;
@@ -238,13 +237,13 @@ static void start_with_background(const Row *row, Colors *restrict colors) {
   fill(colors->alpha, tx_first_alpha(row->job), n);
 }
 
-static void blend_row(const Row *row, const TxPiece *tile, const TxOutput *sampled,
+static void blend_row(const Row *row, const TxScenePiece *tile, const TxOutput *sampled,
                       Colors *result) {
   const TxBlendJob *job = row->job;
   if (tile->count == 0)
     start_with_background(row, result);
   for (int e = 0; e < tile->count; e++) {
-    const TxEntry *entry = &job->entries[tile->first + e];
+    const TxLayerEntry *entry = &job->entries[tile->first + e];
     const TxBlendLayer *layer = &job->layers[entry->layer];
     if (e == 0 && replaces_background(job, entry)) {
       read_layer(entry, sampled, row, result);
@@ -257,7 +256,7 @@ static void blend_row(const Row *row, const TxPiece *tile, const TxOutput *sampl
   }
 }
 
-static void blend_tile(const TxBlendJob *job, const TxPiece *tile, const TxOutput *sampled) {
+static void blend_tile(const TxBlendJob *job, const TxScenePiece *tile, const TxOutput *sampled) {
   if (try_fade(job, tile, sampled))
     return;
   for (int p = 0; p < job->output.n_stores; p++) {
@@ -279,3 +278,5 @@ static void blend_tile(const TxBlendJob *job, const TxPiece *tile, const TxOutpu
     }
   }
 }
+
+TxBlendTileFunc *const TX_CPU_OWN(tx_blend_tile) = blend_tile;

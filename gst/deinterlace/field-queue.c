@@ -1,4 +1,4 @@
-#include "gst/elements/field-queue.h"
+#include "gst/deinterlace/field-queue.h"
 
 #include "gst/caps/sampler.h"
 

@@ -1,4 +1,4 @@
-#include "gst/caps/deinterlace.h"
+#include "gst/deinterlace/caps.h"
 
 #include "gst/caps/formats.h"
 #include "gst/caps/raw.h"
