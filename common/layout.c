@@ -12,14 +12,18 @@ TxFrameLayout tx_frame_layout_for_device(const TxFrameLayout *layout) {
   return aligned;
 }
 
-bool tx_frame_layout_equal(const TxFrameLayout *a, const TxFrameLayout *b) {
-  bool equal = a->n_planes == b->n_planes;
-  for (int i = 0; equal && i < a->n_planes; i++) {
+bool tx_frame_layout_holds(const TxFrameLayout *a, const TxFrameLayout *b) {
+  bool holds = a->n_planes == b->n_planes;
+  for (int i = 0; holds && i < a->n_planes; i++) {
     const TxPlaneLayout *p = &a->planes[i], *q = &b->planes[i];
-    equal = p->offset == q->offset && p->pitch == q->pitch && p->row_bytes == q->row_bytes &&
-            p->height == q->height;
+    holds = p->offset == q->offset && p->pitch == q->pitch && p->row_bytes == q->row_bytes &&
+            p->height >= q->height;
   }
-  return equal;
+  return holds;
+}
+
+bool tx_frame_layout_equal(const TxFrameLayout *a, const TxFrameLayout *b) {
+  return tx_frame_layout_holds(a, b) && tx_frame_layout_holds(b, a);
 }
 
 size_t tx_frame_layout_unpadded_size(const TxFrameLayout *layout) {

@@ -32,6 +32,9 @@ TxFrameLayout tx_frame_layout_for_device(const TxFrameLayout *layout);
 /* Whether the same rows lie in the same places. */
 bool tx_frame_layout_equal(const TxFrameLayout *a, const TxFrameLayout *b);
 
+/* The same, but that `a` may have more rows. */
+bool tx_frame_layout_holds(const TxFrameLayout *a, const TxFrameLayout *b);
+
 /* The size without any padding. */
 size_t tx_frame_layout_unpadded_size(const TxFrameLayout *layout);
 

@@ -65,19 +65,42 @@ static gboolean sample_field(const GstTexelViewJob *job, const TxPlane *out, TxF
   return launch_item(job, &item, error);
 }
 
-gboolean gst_texel_view_job_launch(const GstTexelViewJob *job, GError **error) {
+static gboolean write_frame(const GstTexelViewJob *job, GError **error) {
   const GstTexelView *view = &job->live->view;
   gboolean nearest = view->params.filter == TX_FILTER_NEAREST;
   if (only_recodes(job))
     return gst_texel_frame_recode(job->source, gst_texel_input_frame_type(job->input), job->target,
                                   &job->output->type, nearest, error);
   GstTexelDestination destination;
-  if (!gst_texel_destination_begin(&destination, &job->output->stand_ins, job->target, &job->output->type,
-                              error))
+  if (!gst_texel_destination_begin(&destination, &job->output->stand_ins, job->target,
+                                   &job->output->type, error))
     return FALSE;
   gboolean ok = job->by_field && tx_samples_by_field(&view->params)
                     ? sample_field(job, destination.planes, TX_TOP_FIELD, error) &&
                           sample_field(job, destination.planes, TX_BOTTOM_FIELD, error)
                     : sample_frame(job, destination.planes, error);
   return gst_texel_destination_end(&destination, nearest, ok, error);
+}
+
+/* With the bottom field's last row of chroma. */
+static gboolean fill_spare_rows(const GstTexelViewJob *job, GError **error) {
+  const GstTexelFrame *target = job->target;
+  const TxFrameLayout *layout = &job->output->type.layout;
+  for (int p = 0; !job->output->type.needs_host && p < layout->n_planes; p++) {
+    TxPlane plane = target->planes[p];
+    int spare = layout->planes[p].height;
+    if (plane.height == spare)
+      continue;
+    TxCopy copy = {.to = tx_plane_row(plane, spare),
+                   .from = tx_plane_row(plane, MAX(spare - 2, 0)),
+                   .row_bytes = layout->planes[p].row_bytes,
+                   .rows = 1};
+    if (!tx_device_copy(target->holder->device, target->stream, TX_COPY_ON_DEVICE, &copy, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean gst_texel_view_job_launch(const GstTexelViewJob *job, GError **error) {
+  return write_frame(job, error) && fill_spare_rows(job, error);
 }

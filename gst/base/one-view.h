@@ -19,5 +19,5 @@ typedef struct GstTexelViewJob {
 /* Fails, naming the remedy, unless the view can be applied to each field of interlaced frames. */
 gboolean gst_texel_check_fields(const GstTexelView *view, GError **error);
 
-/* Launches the work. Both frames stay open. */
+/* Launches the work, and fills the output's spare rows. Both frames stay open. */
 gboolean gst_texel_view_job_launch(const GstTexelViewJob *job, GError **error);

@@ -34,6 +34,13 @@ void gst_texel_output_note_peer(GstTexelOutput *output, GstQuery *answer) {
     gst_query_parse_nth_allocation_pool(answer, 0, NULL, NULL, &output->peer_min_buffers, NULL);
 }
 
+static GstBufferPool *new_pool(const GstTexelOutput *output, GstTexelDeviceHolder *holder) {
+  TxFrameLayout layout = gst_texel_layout_with_spare_rows(&output->type);
+  return output->has_spare_rows && !tx_frame_layout_equal(&layout, &output->type.layout)
+             ? gst_texel_buffer_pool_new_planes(holder->allocator, &layout)
+             : gst_texel_buffer_pool_new(holder->allocator, output->type.caps);
+}
+
 gboolean gst_texel_output_choose_pool(GstTexelOutput *output, GstTexelDeviceHolder *holder,
                                       GstQuery *answer, GError **error) {
   GstCaps *caps = output->type.caps;
@@ -44,8 +51,8 @@ gboolean gst_texel_output_choose_pool(GstTexelOutput *output, GstTexelDeviceHold
     gst_texel_holder_release_inputs(holder);
     gst_texel_output_drop_pool(output);
     output->pool_caps = gst_caps_ref(caps);
-    output->pool = is_cuda ? gst_texel_cuda_choose_pool(holder->cuda, answer)
-                           : gst_texel_buffer_pool_new(holder->allocator, caps);
+    output->pool =
+        is_cuda ? gst_texel_cuda_choose_pool(holder->cuda, answer) : new_pool(output, holder);
   }
   while (answer && gst_query_get_n_allocation_pools(answer) > 0)
     gst_query_remove_nth_allocation_pool(answer, 0);

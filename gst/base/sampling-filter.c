@@ -96,6 +96,7 @@ static gboolean set_caps(GstTexelFilter *filter, GstCaps *in, GstCaps *out, GErr
   gst_texel_live_view_set_input(&private_of(filter)->live, &in_info);
   gst_texel_live_view_set_peak(&private_of(filter)->live, in);
   gst_texel_live_view_set_output(&private_of(filter)->live, &out_info);
+  gst_texel_filter_output(filter)->has_spare_rows = TRUE;
   warn_of_hdr(filter, &in_info, &out_info);
   return TRUE;
 }

@@ -104,8 +104,8 @@ gboolean gst_texel_stand_in_unpack(GstTexelStandIns *stand_ins, GstTexelFrame *f
 }
 
 gboolean gst_texel_destination_begin(GstTexelDestination *destination, GstTexelStandIns *stand_ins,
-                                const GstTexelFrame *target, const GstTexelFrameType *type,
-                                GError **error) {
+                                     const GstTexelFrame *target, const GstTexelFrameType *type,
+                                     GError **error) {
   destination->target = target;
   destination->type = type;
   destination->planes = type->needs_stand_in ? destination->stand_in.planes : target->planes;
@@ -116,7 +116,7 @@ gboolean gst_texel_destination_begin(GstTexelDestination *destination, GstTexelS
 }
 
 gboolean gst_texel_destination_end(GstTexelDestination *destination, gboolean nearest, gboolean ok,
-                              GError **error) {
+                                   GError **error) {
   if (!destination->type->needs_stand_in)
     return ok;
   Shape stored = stored_shape(destination->type), planar = stand_in_shape(&stored, TX_SIDE_OUTPUT);

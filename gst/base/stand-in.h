@@ -43,15 +43,15 @@ typedef struct GstTexelDestination {
   GstTexelFrame stand_in;
 } GstTexelDestination;
 
-/* For an open frame to write: its own planes, or a stand-in's. gst_texel_destination_end() must follow
- * a success, before that frame ends. */
+/* For an open frame to write: its own planes, or a stand-in's. gst_texel_destination_end() must
+ * follow a success, before that frame ends. */
 gboolean gst_texel_destination_begin(GstTexelDestination *destination, GstTexelStandIns *stand_ins,
-                                const GstTexelFrame *target, const GstTexelFrameType *type,
-                                GError **error);
+                                     const GstTexelFrame *target, const GstTexelFrameType *type,
+                                     GError **error);
 
 /* Brings the samples to the frame. `ok` and the result are as in gst_texel_frames_end(). */
 gboolean gst_texel_destination_end(GstTexelDestination *destination, gboolean nearest, gboolean ok,
-                              GError **error);
+                                   GError **error);
 
 /* Both steps on the device and all between them in one pass, for open frames of types that
  * tx_can_recode() takes. */

@@ -162,7 +162,8 @@ void gst_texel_answer_preferred_first(GstQuery *query) {
   GstCaps *answer;
   gst_query_parse_caps_result(query, &answer);
   g_autoptr(GstCaps) sorted = gst_caps_new_empty();
-  for (guint i = 0, n = gst_caps_get_size(answer); i < 2 * n; i++)
-    append_some(sorted, answer, i % n, i < n);
+  for (int preferred = TRUE; preferred >= FALSE; preferred--)
+    for (guint i = 0; i < gst_caps_get_size(answer); i++)
+      append_some(sorted, answer, i, preferred);
   gst_query_set_caps_result(query, sorted);
 }

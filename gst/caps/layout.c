@@ -6,6 +6,8 @@
 #include "gst/caps/video-format.h"
 #include "kernels/recode/recode.h"
 
+#define PAGE_BYTES 4096
+
 gboolean gst_texel_layout_from_caps(TxFrameLayout *layout, const GstCaps *caps, GError **error) {
   if (gst_structure_has_name(gst_caps_get_structure(caps, 0), GST_TEXEL_BITS_MEDIA_TYPE))
     return gst_texel_bits_layout_from_caps(layout, caps, error);
@@ -41,6 +43,21 @@ gboolean gst_texel_frame_type_set(GstTexelFrameType *type, GstCaps *caps, GError
 void gst_texel_frame_type_clear(GstTexelFrameType *type) {
   gst_clear_caps(&type->caps);
   *type = (GstTexelFrameType){0};
+}
+
+TxFrameLayout gst_texel_layout_with_spare_rows(const GstTexelFrameType *type) {
+  TxFrameLayout layout = type->layout;
+  const GstVideoInfo *video = &type->video;
+  if (!GST_VIDEO_INFO_IS_INTERLACED(video) || video->finfo->h_sub[1] != 1 || type->needs_host)
+    return layout;
+  for (int p = 1; p < layout.n_planes; p++) {
+    TxPlaneLayout *plane = &layout.planes[p];
+    size_t end = p + 1 < layout.n_planes ? plane[1].offset : layout.size;
+    gboolean is_chroma = (int)video->finfo->plane[1] == p || (int)video->finfo->plane[2] == p;
+    if (is_chroma && plane->offset + plane->pitch * (size_t)(plane->height + 1) <= end)
+      plane->height += plane->height % 2;
+  }
+  return layout;
 }
 
 static gboolean apply_stride(TxPlaneLayout *plane, const GstVideoInfo *video, int index,
@@ -120,7 +137,11 @@ gboolean gst_texel_layout_from_buffer(TxFrameLayout *layout, const GstTexelFrame
     return TRUE;
   /* Sources of raw video often round their buffers up. */
   gboolean too_short = layout->size < type->layout.size;
-  if (too_short || (!is_raw && !is_bayer && layout->size > type->layout.size))
+  /* Twice a Bayer frame is no rounding, but 16-bit samples under caps for 8, or a wrong size. */
+  size_t most = is_raw     ? SIZE_MAX
+                : is_bayer ? MAX(2 * type->layout.size - 1, PAGE_BYTES)
+                           : type->layout.size;
+  if (too_short || layout->size > most)
     return TX_FAIL(error, TX_ERROR_FRAME,
                    "the buffer is too %s: it has %zu bytes, and its caps call for %zu",
                    too_short ? "short" : "long", layout->size, type->layout.size);

@@ -22,6 +22,10 @@ typedef struct GstTexelFrameType {
 gboolean gst_texel_frame_type_set(GstTexelFrameType *type, GstCaps *caps, GError **error);
 void gst_texel_frame_type_clear(GstTexelFrameType *type);
 
+/* GStreamer pads interlaced 4:2:0 to an even number of rows of chroma, and its converter reads the
+ * last line's chroma from that spare row. This is the type's layout with such rows. */
+TxFrameLayout gst_texel_layout_with_spare_rows(const GstTexelFrameType *type);
+
 /* Where this buffer's planes lie, going by its GstVideoMeta if it has one. Fails unless every row
  * is inside the buffer. */
 gboolean gst_texel_layout_from_buffer(TxFrameLayout *layout, const GstTexelFrameType *type,

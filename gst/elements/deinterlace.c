@@ -4,12 +4,12 @@
  *
  * It is a filter without a kernel, so the base passes progressive frames on. Every buffer goes
  * through the queue of fields, and each of the queue's turns then through the base. */
-#include "gst/deinterlace/caps.h"
 #include "gst/base/filter.h"
 #include "gst/caps/formats.h"
 #include "gst/caps/video-format.h"
-#include "gst/elements/elements.h"
+#include "gst/deinterlace/caps.h"
 #include "gst/deinterlace/field-queue.h"
+#include "gst/elements/elements.h"
 #include "kernels/fields/fields.h"
 
 enum {

@@ -104,5 +104,5 @@ static void gst_texel_dewarp_class_init(GstTexelDewarpClass *klass) {
           "The camera matrix of the latest output, in OpenCV's convention: 9 numbers, row by row",
           NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
   gst_texel_class_store(klass)->nothing_to_load =
-      "Set calibration to a file, or projection to equirect or fisheye";
+      "Set calibration to a file, or projection to equirect, fisheye or dual-fisheye";
 }

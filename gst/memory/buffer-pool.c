@@ -118,6 +118,11 @@ GstBufferPool *gst_texel_buffer_pool_new(GstTexelAllocator *allocator, GstCaps *
   return new_pool(allocator, caps, NULL);
 }
 
+GstBufferPool *gst_texel_buffer_pool_new_planes(GstTexelAllocator *allocator,
+                                                const TxFrameLayout *layout) {
+  return new_pool(allocator, NULL, layout);
+}
+
 GstBuffer *gst_texel_pool_acquire(GstBufferPool *pool, GError **error) {
   GstBuffer *buffer = NULL;
   if ((!gst_buffer_pool_is_active(pool) && !gst_buffer_pool_set_active(pool, TRUE)) ||

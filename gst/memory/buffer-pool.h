@@ -11,6 +11,10 @@
 /* Configured for `caps` and not active. NULL if the caps have no layout. */
 GstBufferPool *gst_texel_buffer_pool_new(GstTexelAllocator *allocator, GstCaps *caps);
 
+/* The same for frames of this layout. Its buffers have no GstVideoMeta. */
+GstBufferPool *gst_texel_buffer_pool_new_planes(GstTexelAllocator *allocator,
+                                                const TxFrameLayout *layout);
+
 /* For a pool of any kind: activates it if need be. NULL on failure. */
 GstBuffer *gst_texel_pool_acquire(GstBufferPool *pool, GError **error);
 

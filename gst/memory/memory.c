@@ -169,7 +169,7 @@ TxSynced *gst_texel_buffer_get_synced(GstBuffer *buffer, const TxFrameLayout *la
     return NULL;
   GstMemory *memory = gst_buffer_peek_memory(buffer, 0);
   TxSynced *synced = gst_texel_memory_get_synced(memory);
-  return synced && memory->offset == 0 && tx_frame_layout_equal(tx_synced_layout(synced), layout)
+  return synced && memory->offset == 0 && tx_frame_layout_holds(tx_synced_layout(synced), layout)
              ? synced
              : NULL;
 }

@@ -38,7 +38,8 @@ GstMemory *gst_texel_memory_new_like(GstMemory *memory);
 /* NULL for other memory. A share or a resized memory covers only a part of the result. */
 TxSynced *gst_texel_memory_get_synced(GstMemory *memory);
 
-/* NULL unless the buffer is one texel memory whose planes lie as `layout` says. */
+/* NULL unless the buffer is one texel memory whose planes lie as `layout` says. They may have a
+ * spare row more. */
 TxSynced *gst_texel_buffer_get_synced(GstBuffer *buffer, const TxFrameLayout *layout);
 
 /* Whether this texel memory was mapped since the last call. */

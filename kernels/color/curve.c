@@ -26,7 +26,8 @@ TxCurve tx_fit_curve(GArray *segments, TxCurveGrid grid, TxCurveFunc function, c
   curve.mask = UINT32_MAX << curve.shift;
   curve.origin = segments->len - first;
   for (uint32_t key = first; key <= last; key++) {
-    double start = tx_float_from_bits(key << curve.shift), end = tx_float_from_bits((key + 1) << curve.shift);
+    double start = tx_float_from_bits(key << curve.shift),
+           end = tx_float_from_bits((key + 1) << curve.shift);
     double used = CLAMP(grid.limit + curve.offset - start, (end - start) / 8, end - start);
     TxVector segment = fit_segment(start - curve.offset, used, function, data);
     g_array_append_val(segments, segment);

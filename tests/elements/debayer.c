@@ -99,6 +99,7 @@ static void test_strides(const void *unused) {
   gst_buffer_append_memory(with_trailer, gst_allocator_alloc(NULL, 60, NULL));
   assert_debayers(harness, &defaults, mosaic, with_trailer, plane);
   tx_test_harness_assert_refused(harness, new_mosaic(mosaic, 12, 6, 0, &plane), "too short");
+  tx_test_harness_assert_refused(harness, gst_buffer_new_allocate(NULL, 5000, NULL), "too long");
 }
 
 static void test_choice_of_caps(const void *unused) {

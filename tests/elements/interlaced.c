@@ -1,4 +1,7 @@
 /* Interlaced frames through the sampling elements. */
+#include <string.h>
+
+#include "tests/support/gst/copy-log.h"
 #include "tests/support/gst/sampling.h"
 
 #define INTERLEAVED ",interlace-mode=interleaved,field-order=top-field-first"
@@ -63,6 +66,31 @@ static void test_fields_stay_apart(const void *data) {
   tx_test_assert_frames_equal(out, in, caps);
 }
 
+/* With an odd number of rows of chroma, videoconvert reads one more. */
+static void test_last_line(const void *data) {
+  static const char *const formats[] = {"I420", "YV12", "NV12", "A420"};
+  const char *caps = "video/x-raw,format=Y444,width=4,height=6" INTERLEAVED;
+  uint8_t pixels[3 * 24];
+  memset(pixels, 90, sizeof pixels);
+  for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+    g_autofree char *launch =
+        g_strdup_printf("texelsample ! video/x-raw,format=%s ! videoconvert", formats[i]);
+    g_autoptr(GstHarness) harness = tx_test_harness_new(launch, caps, caps);
+    g_autoptr(GstBuffer) in = tx_test_frame_new(caps, pixels, sizeof pixels);
+    g_autoptr(GstBuffer) out = tx_test_harness_convert(harness, gst_buffer_ref(in));
+    tx_test_assert_frames_equal(out, in, caps);
+  }
+}
+
+static void test_chain_stays_on_device(const void *data) {
+  g_autoptr(TxSampling) s = tx_sampling_new("texelsample ! video/x-raw,format=NV12 ! texelsample",
+                                            "format=UYVY," IN_32X22 INTERLEAVED, "format=RGB");
+  g_autoptr(GstBuffer) in = interlaced_noise(s);
+  tx_test_take_logged_copies();
+  gst_buffer_unref(tx_sampling_pass(s, in));
+  tx_test_assert_logged_copies(1, 0);
+}
+
 static void test_identity_passes(const void *data) {
   g_autoptr(TxSampling) s = tx_sampling_new("texelsample", "format=YUV9," IN_32X22 INTERLEAVED, "");
   g_autoptr(GstBuffer) in = interlaced_noise(s);
@@ -106,6 +134,9 @@ int main(int argc, char **argv) {
                            NULL);
   tx_test_add_element_case("/interlaced/identity-passes", TX_TEST_ON_ALL, test_identity_passes,
                            NULL);
+  tx_test_add_element_case("/interlaced/last-line", TX_TEST_ON_ALL, test_last_line, NULL);
+  tx_test_add_element_case("/interlaced/stays-on-device", TX_TEST_ON_GPUS,
+                           test_chain_stays_on_device, NULL);
   tx_test_add_element_case("/interlaced/mixed", TX_TEST_ON_ALL, test_mixed, NULL);
   tx_test_add_element_case("/interlaced/refused", TX_TEST_ON_CPU, test_refused, NULL);
   return tx_test_run_elements();

@@ -31,6 +31,7 @@ typedef struct Case {
   bool antialias;
   const TxTestColor *color;
   TxAlphaMode alpha_mode;
+  TxWarpKind warp;
 } Case;
 
 static const TxTestColor hdr = {.request = {.in = TX_TEST_HLG, .out = TX_TEST_SDR}};
@@ -56,6 +57,9 @@ static const Case cases[] = {
     {"rotate-rare-layout", "warp", "tx_convert_affine", "RGB10A2_LE", "RGBA",
      .geometry.angle = 3.5},
     {"rare-layout-in-perspective", "warp", "tx_convert_curved", "RGB10A2_LE", "RGBA", .tilt = 0.2},
+    {"panorama", "warp", "tx_panorama_direct", "NV12", .warp = TX_WARP_DUAL_FISHEYE},
+    {"convert-panorama", "warp", "tx_panorama_convert", "NV12", "RGBA",
+     .warp = TX_WARP_DUAL_FISHEYE},
     {"from-gray", "repack", "tx_lattice_gray", "GRAY8", .out = "NV12"},
     {"from-planes", "repack", "tx_lattice_planar", "RGBP", .out = "UYVY"},
     {"from-triples", "repack", "tx_lattice_triples", "RGB", .out = "P010_10LE"},
@@ -139,6 +143,7 @@ static TxSampleJob plan_job(const Case *c) {
       .address_x = TX_ADDRESS_CLIP,
       .address_y = TX_ADDRESS_CLIP,
       .alpha_mode = c->alpha_mode,
+      .warp = {.kind = c->warp, .width = output.width, .height = output.height},
   };
   g_autoptr(TxColorPlan) plan = c->color ? tx_test_color_plan(c->color) : NULL;
   params.color = plan;

@@ -81,8 +81,8 @@ static gboolean sample_lens(const Run *run, const TxLayerEntry *entry, int lens,
   return sample_item(run, items, rect, sampled, memory, error);
 }
 
-static gboolean run_tile(const Run *run, const TxScenePiece *tile, TxOutput *sampled, uint8_t *memory,
-                         GError **error) {
+static gboolean run_tile(const Run *run, const TxScenePiece *tile, TxOutput *sampled,
+                         uint8_t *memory, GError **error) {
   const TxBlendJob *job = run->job;
   size_t count = 0;
   for (int e = tile->first; e < tile->first + tile->count; e++) {
@@ -114,7 +114,8 @@ gboolean tx_blend_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
   const TxBlendJob *job = data;
   TxOutput output = job->output, matte = job->matte;
   size_t color_bytes = lay_out(&output, job, NULL), matte_bytes = lay_out(&matte, job, NULL);
-  Run run = {job, *TX_CPU_CHOOSE(tx_blend_tile), terms.stop, .frame_bytes = MAX(color_bytes, matte_bytes)};
+  Run run = {job, *TX_CPU_CHOOSE(tx_blend_tile), terms.stop,
+             .frame_bytes = MAX(color_bytes, matte_bytes)};
   int n_threads = tx_workers_count(terms.n_threads);
   tx_workers_run(n_threads, tx_min(n_threads, job->n_tiles), run_tiles, &run);
   if (run.error)

@@ -129,7 +129,8 @@ TX_DEVICE void sample_layer(const TxBlendJob &job, TxLayerEntry entry, const Col
   }
 }
 
-TX_DEVICE float find_coverage(const TxBlendJob &job, TxLayerEntry entry, const Column &column, int i) {
+TX_DEVICE float find_coverage(const TxBlendJob &job, TxLayerEntry entry, const Column &column,
+                              int i) {
   if (!entry.is_partial)
     return 1;
   const TxBlendLayer &layer = job.layers[entry.layer];

@@ -105,5 +105,5 @@ TX_INLINE float tx_mask_at(const TxMask *mask, float x, float y) {
   float down = tx_mask_place(y, mask->y, mask->step);
   int column = (int)across;
   return tx_saturate(tx_between(tx_mask_column(mask, column, down),
-                                  tx_mask_column(mask, column + 1, down), across - (float)column));
+                                tx_mask_column(mask, column + 1, down), across - (float)column));
 }

@@ -299,7 +299,8 @@ void tx_layer_bind_others(TxLayer *layer, const TxPlane planes[TX_MAX_PLANES]) {
   }
 }
 
-TxCover tx_layer_cover(const TxLayer *layer, const TxCanvas *canvas, TxRect rect, TxLayerEntry *entry) {
+TxCover tx_layer_cover(const TxLayer *layer, const TxCanvas *canvas, TxRect rect,
+                       TxLayerEntry *entry) {
   TxBox points = tx_canvas_samples(canvas, rect);
   TxCover cover = tx_outline_cover(&layer->blend.outline, points);
   if (cover == TX_COVER_NONE)

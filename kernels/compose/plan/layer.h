@@ -57,4 +57,5 @@ void tx_layer_clear(TxLayer *layer);
 void tx_layer_bind_others(TxLayer *layer, const TxPlane planes[TX_MAX_PLANES]);
 
 /* What it covers of a rectangle within its reach. If any, this fills `entry` but for its layer. */
-TxCover tx_layer_cover(const TxLayer *layer, const TxCanvas *canvas, TxRect rect, TxLayerEntry *entry);
+TxCover tx_layer_cover(const TxLayer *layer, const TxCanvas *canvas, TxRect rect,
+                       TxLayerEntry *entry);

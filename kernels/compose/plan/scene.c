@@ -11,10 +11,11 @@ enum {
 };
 
 void tx_scene_init(TxScene *scene) {
-  *scene = (TxScene){
-      g_array_new(FALSE, FALSE, sizeof(TxScenePiece)), g_array_new(FALSE, FALSE, sizeof(TxScenePiece)),
-      g_array_new(FALSE, FALSE, sizeof(TxLayerEntry)), g_array_new(FALSE, TRUE, sizeof(TxLayerUse)),
-      g_array_new(FALSE, TRUE, sizeof(uint64_t))};
+  *scene = (TxScene){g_array_new(FALSE, FALSE, sizeof(TxScenePiece)),
+                     g_array_new(FALSE, FALSE, sizeof(TxScenePiece)),
+                     g_array_new(FALSE, FALSE, sizeof(TxLayerEntry)),
+                     g_array_new(FALSE, TRUE, sizeof(TxLayerUse)),
+                     g_array_new(FALSE, TRUE, sizeof(uint64_t))};
 }
 
 void tx_scene_clear(TxScene *scene) {
@@ -36,7 +37,8 @@ typedef struct Cutter {
   const TxCanvas *canvas;
   TxLayer *const *layers;
   GArray *pieces;
-  GArray *stack; /* TxLayerEntry: for each rectangle that is being cut, its layers from the top down */
+  GArray
+      *stack; /* TxLayerEntry: for each rectangle that is being cut, its layers from the top down */
 } Cutter;
 
 /* Rows come first, since long ones are what is fast. */
@@ -127,7 +129,8 @@ static const TxLayerEntry *entries_of(const TxScene *scene, const TxScenePiece *
 }
 
 static int compare_in_rows(const void *first, const void *second) {
-  const TxRect *a = &((const TxScenePiece *)first)->rect, *b = &((const TxScenePiece *)second)->rect;
+  const TxRect *a = &((const TxScenePiece *)first)->rect,
+               *b = &((const TxScenePiece *)second)->rect;
   return a->y != b->y ? a->y - b->y : a->x - b->x;
 }
 
@@ -156,9 +159,9 @@ static void add_tiles(TxScene *scene, const TxCanvas *canvas, const TxScenePiece
   for (int y = 0; y < rect.height; y += height) {
     for (int x = 0; x < rect.width; x += TX_BLEND_WIDTH) {
       TxScenePiece tile = {{rect.x + x, rect.y + y, tx_min(TX_BLEND_WIDTH, rect.width - x),
-                       tx_min(height, rect.height - y)},
-                      piece->first,
-                      piece->count};
+                            tx_min(height, rect.height - y)},
+                           piece->first,
+                           piece->count};
       g_array_append_val(scene->tiles, tile);
     }
   }

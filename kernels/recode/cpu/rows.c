@@ -7,7 +7,6 @@
 
 #include "kernels/sample/math/pixel.h"
 
-
 enum {
   RUN_WORDS = 384, /* whole periods of any length */
   RUN_SAMPLES = 4 * RUN_WORDS,
@@ -51,6 +50,7 @@ TX_INLINE uint32_t *sorted(int period, bool back, int n_periods, uint32_t *from,
   return period > 1 ? room : from;
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*): it takes a run for empty here and not there. */
 TX_INLINE void spread(int samples, TxCodedComponent component, int period, int n_periods,
                       const uint32_t *restrict words, uint16_t *restrict codes) {
   for (ptrdiff_t i = 0, run = RUN_WORDS / period; i < n_periods; i++) {
@@ -70,7 +70,8 @@ TX_INLINE void insert(int samples, TxCodedComponent component, int period, int n
       fields[k][i] = (uint32_t)codes[i * samples + k] << component.spots[k].shift;
   }
   for (int k = 0; k < samples; k++)
-    for (ptrdiff_t i = 0, first = component.spots[k].word * (RUN_WORDS / period); i < n_periods; i++)
+    for (ptrdiff_t i = 0, first = component.spots[k].word * (RUN_WORDS / period); i < n_periods;
+         i++)
       words[first + i] |= fields[k][i];
 }
 
@@ -126,6 +127,8 @@ static void make_codes(const TxRecodeJob *job, int c, int y, int first, int coun
                                keeps_fraction);
   }
 }
+
+/* NOLINTEND(clang-analyzer-core.*) */
 
 static void add_component(const TxRecodeJob *job, int c, int y, int first_period, int n_periods,
                           uint32_t *words) {

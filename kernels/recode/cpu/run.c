@@ -26,6 +26,7 @@ gboolean tx_recode_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
   const TxRecodeJob *job = data;
   const TxCodedComponent *first = job->out.components;
   double microseconds = (double)first->width * first->height / PIXELS_A_MICROSECOND;
-  tx_workers_run(tx_workers_worth(terms.n_threads, microseconds), count_bands(job), make_band, (void *)job);
+  tx_workers_run(tx_workers_worth(terms.n_threads, microseconds), count_bands(job), make_band,
+                 (void *)job);
   return TRUE;
 }

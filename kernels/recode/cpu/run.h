@@ -4,4 +4,4 @@
 #include "common/device/kernel.h"
 
 /* TxKernel.run_cpu for a TxRecodeJob. */
-gboolean tx_recode_run_cpu(const void *job, TxCpuTerms terms, GError **error);
+gboolean tx_recode_run_cpu(const void *data, TxCpuTerms terms, GError **error);

@@ -8,7 +8,7 @@
 /* For any job with this output, which need not be bound. Fails, naming the cause, for a format that
  * no reader fits or a corner between chroma samples. Allocates nothing and takes about a
  * microsecond, so settings may change with every frame. */
-gboolean tx_item_prepare(TxSampleItem *item, const TxOutput *output, const TxSampleParams *params,
+gboolean tx_item_prepare(TxSampleItem *item, const TxOutput *output, const TxSampleParams *request,
                          GError **error);
 
 /* The same in less time, for an item that was prepared from a request for whole frames that

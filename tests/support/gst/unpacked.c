@@ -28,7 +28,7 @@ TxUnpacked tx_test_unpack(const GstVideoFrame *frame) {
         (TxPlane){g_malloc((size_t)2 * width * height), .pitch = (size_t)2 * width};
 
   int whole_tiles = g_str_has_prefix(info->name, "MT2110") ? GST_ROUND_UP_16(width) : width;
-  g_autofree uint16_t *line = g_new0(uint16_t, 4 * (width + 64));
+  uint16_t *line = g_new0(uint16_t, 4 * (width + 64));
   for (int y = 0; y < height; y++) {
     info->unpack_func(info, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, line, frame->data,
                       frame->info.stride, 0, y, whole_tiles);
@@ -42,6 +42,7 @@ TxUnpacked tx_test_unpack(const GstVideoFrame *frame) {
                            value >> (bits - format->components[c].depth));
     }
   }
+  g_free(line);
   return unpacked;
 }
 
