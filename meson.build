@@ -23,8 +23,9 @@ endforeach
 
 nvcc = find_program('nvcc', required: get_option('cuda'))
 have_cuda = nvcc.found()
-have_avx2 = host_machine.cpu_family() == 'x86_64'
-have_neon = host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
+have_avx2 = get_option('cpu-vectors') and host_machine.cpu_family() == 'x86_64'
+have_neon = (get_option('cpu-vectors') and host_machine.cpu_family() == 'aarch64'
+             and host_machine.endian() == 'little')
 
 cuda_headers_dep = declare_dependency()
 if have_cuda

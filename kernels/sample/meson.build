@@ -18,7 +18,7 @@ kernel_sources += files(
   'plan/staging.c',
   'sample.c',
 )
-kernel_vector_sources += files('cpu/vector/routes.c', 'cpu/vector/mixer.c', 'cpu/vector/stages.c')
+kernel_vector_sources += files('cpu/vector/routes.c', 'cpu/vector/repack-mix.c', 'cpu/vector/stages.c')
 kernel_avx512_sources += files('cpu/avx512/slide.c', 'cpu/avx512/sweep.c')
 kernel_vbmi_sources += files('cpu/vector/picker.c', 'cpu/vector/repack.c')
 

@@ -15,13 +15,28 @@ enum {
 
 static double seconds = 180;
 
+/* What a variant does beside the main job, with @ for the back end. */
+static const char *const extras[] = {
+    "identity",
+    "capssetter caps=video/x-raw,interlace-mode=interleaved ! texeldeinterlace backend=@",
+    "texelsample backend=@ ! video/x-raw,format=v210",
+    "texelsample backend=@ ! video/x-raw,format=RGB ! texeldither backend=@ method=atkinson",
+    "texelsample backend=@ ! video/x-raw,format=GRAY8,width=480,height=270 ! capssetter join=false "
+    "replace=true caps=video/x-bayer,format=rggb,width=480,height=270,framerate=30/1 ! "
+    "texeldebayer backend=@",
+    "tee name=t ! queue ! m. t. ! queue ! texelmixer name=m backend=@ sink_1::width=200 "
+    "sink_1::angle=20 sink_1::alpha=0.7",
+    "texelsample backend=@ ! video/x-raw,format=P010_10LE,colorimetry=bt2100-pq",
+};
+
 static GArray *play(const char *source, const char *backend, int variant) {
-  g_autofree char *launch = g_strdup_printf(
-      "%s ! texelupload backend=%s ! texelsample backend=%s angle=%d address-mode=mirror ! %s "
-      "texelbitrotate backend=%s ! texeldownload backend=%s frames-in-flight=%d ! fakesink "
-      "name=sink",
-      source, backend, backend, 5 * variant + 1, variant % 2 ? "queue !" : "", backend, backend,
+  g_autofree char *pattern = g_strdup_printf(
+      "%s ! texelupload backend=@ ! %s ! texelsample backend=@ angle=%d address-mode=mirror ! %s "
+      "texelbitrotate backend=@ ! texeldownload backend=@ frames-in-flight=%d ! fakesink name=sink",
+      source, extras[variant % G_N_ELEMENTS(extras)], 5 * variant + 1, variant % 2 ? "queue !" : "",
       variant % 3 + 1);
+  g_auto(GStrv) pieces = g_strsplit(pattern, "@", -1);
+  g_autofree char *launch = g_strjoinv(backend, pieces);
   return tx_test_pipeline_checksums(tx_bench_pipeline_new(launch));
 }
 
@@ -119,13 +134,13 @@ static void check_tensor_growth(void) {
 }
 
 static void check_restarts(void) {
-  gint64 after_second = 0;
+  gint64 once_loaded = 0; /* every variant's code */
   for (int cycle = 0; cycle < N_RESTARTS; cycle++) {
     g_array_unref(play(SNOW("3", "width=640,height=360"), "cuda", cycle));
-    if (cycle == 1)
-      after_second = (gint64)tx_bench_free_gpu_bytes();
+    if (cycle == 2 * G_N_ELEMENTS(extras))
+      once_loaded = (gint64)tx_bench_free_gpu_bytes();
   }
-  gint64 growth = after_second - (gint64)tx_bench_free_gpu_bytes();
+  gint64 growth = once_loaded - (gint64)tx_bench_free_gpu_bytes();
   printf("GPU memory grew by %" G_GINT64_FORMAT " bytes in %d restarts\n", growth, N_RESTARTS);
   tx_bench_require(growth <= 0, "restarts", NULL);
 }

@@ -1,6 +1,7 @@
 /* math/blend.h row by row, in plain loops for the compiler to vectorize. */
 #include "kernels/compose/cpu/fade-tmpl.h"
 #include "kernels/compose/cpu/tile.h"
+#include "kernels/sample/cpu/words.h"
 
 /* Arrays a power of two apart would crowd into the same sets of the cache. */
 #define ROW_PITCH (TX_BLEND_WIDTH + 16)
@@ -37,19 +38,6 @@ TX_INLINE void load_words(const uint8_t *restrict from, int step, int bytes,
     words[i] = bytes == 1   ? from[i * step]
                : bytes == 2 ? half
                             : tx_load_word(from + i * step, bytes);
-  }
-}
-
-TX_INLINE void store_words(const uint32_t *restrict words, uint8_t *restrict to, int step,
-                           int bytes, int n) {
-  for (ptrdiff_t i = 0; i < n; i++) {
-    uint16_t half = (uint16_t)words[i];
-    if (bytes == 4)
-      memcpy(to + i * step, &words[i], sizeof *words);
-    else if (bytes == 2)
-      memcpy(to + i * step, &half, sizeof half);
-    for (int k = 0; bytes % 2 && k < bytes; k++)
-      to[i * step + k] = (uint8_t)(words[i] >> 8 * k);
   }
 }
 
@@ -107,9 +95,9 @@ static void write_row(const Row *row, const Words *words) {
     uint8_t *to = tx_target_sample(target, row->rect.x >> store->sub_x,
                                    (row->rect.y >> store->sub_y) + row->y);
     if (target->step == store->bytes)
-      TX_WITH_BYTES(store->bytes, store_words(words->of[t], to, BYTES, BYTES, row->n))
+      TX_WITH_BYTES(store->bytes, tx_narrow_words(words->of[t], to, BYTES, BYTES, row->n))
     else
-      TX_WITH_BYTES(store->bytes, store_words(words->of[t], to, target->step, BYTES, row->n))
+      TX_WITH_BYTES(store->bytes, tx_narrow_words(words->of[t], to, target->step, BYTES, row->n))
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/sample/cpu/stages-tmpl.h"
+#include "kernels/sample/cpu/words.h"
 
 /* A run's words for each target. */
 typedef struct Words {
@@ -131,32 +132,19 @@ static void mix_run(const TxCpuTile *tile, const TxTerms *terms, Words *words, i
     mix_slots(tile, terms, words, n);
 }
 
-TX_INLINE void narrow_words(const uint32_t *restrict words, uint8_t *restrict to, int step,
-                            int bytes, int n) {
-  for (ptrdiff_t i = 0; i < n; i++) {
-    uint16_t half = (uint16_t)words[i];
-    if (bytes == 4)
-      memcpy(to + i * step, &words[i], sizeof *words);
-    else if (bytes == 2)
-      memcpy(to + i * step, &half, sizeof half);
-    else
-      to[i * step] = (uint8_t)words[i];
-  }
-}
-
 static void put_words(const uint32_t *words, uint8_t *to, int step, int bytes, int n) {
   if (step != bytes && bytes > 1) /* a tensor whose channels are interleaved */
-    TX_WITH_BYTES(bytes, narrow_words(words, to, step, BYTES, n))
+    TX_WITH_BYTES(bytes, tx_narrow_words(words, to, step, BYTES, n))
   else if (bytes == 4)
     memcpy(to, words, sizeof *words * n);
   else if (bytes == 3)
     pack_triples((const uint8_t *)words, to, n);
   else if (bytes == 2)
-    narrow_words(words, to, 2, 2, n);
+    tx_narrow_words(words, to, 2, 2, n);
   else if (step == 1)
-    narrow_words(words, to, 1, 1, n);
+    tx_narrow_words(words, to, 1, 1, n);
   else
-    narrow_words(words, to, step, 1, n);
+    tx_narrow_words(words, to, step, 1, n);
 }
 
 /* Stores n words from sample (x, y) of the tile on. */

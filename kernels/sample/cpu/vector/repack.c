@@ -1,8 +1,8 @@
 /* Repacking for any instruction set with vectors. */
 #include "common/vector/vector.h"
 #include "kernels/sample/cpu/repack/tile-tmpl.h"
-#include "kernels/sample/cpu/vector/mixer.h"
 #include "kernels/sample/cpu/vector/mixing.h"
+#include "kernels/sample/cpu/vector/repack-mix.h"
 
 enum {
   UNROLLED = VEC_BYTES == TX_CACHE_LINE ? 1 : 4, /* vectors */

@@ -1,4 +1,4 @@
-#include "kernels/sample/cpu/vector/mixer.h"
+#include "kernels/sample/cpu/vector/repack-mix.h"
 
 #include "common/cache.h"
 #include "kernels/sample/cpu/vector/mixing.h"
