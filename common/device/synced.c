@@ -96,14 +96,16 @@ static void release_pinned(void *data) {
 static gboolean make_host_side(TxSynced *self, GError **error) {
   if (self->host.block)
     return TRUE;
-  size_t size = self->layout.size;
+  /* pngdec writes two bytes past a frame of 16 bits, which system memory happens to have room for.
+   */
+  size_t size = self->layout.size, room = size + sizeof(uint64_t);
   uint8_t *block =
-      tx_device_is_cpu(self->device) ? NULL : tx_device_alloc_pinned(self->device, size, NULL);
+      tx_device_is_cpu(self->device) ? NULL : tx_device_alloc_pinned(self->device, room, NULL);
   if (block) {
     self->host = (Side){.block = block, .owner = self, .release = release_pinned};
     atomic_fetch_add(&pinned_bytes, size);
   } else {
-    block = tx_host_alloc(size, error);
+    block = tx_host_alloc(room, error);
     if (!block)
       return FALSE;
     self->host = (Side){.block = block, .owner = block, .release = free};

@@ -43,13 +43,18 @@ def mean_error(name: str, width: int, height: int, options: str, decoder: str, g
         ).decode()
         with open(f"{folder}/out", "rb") as file:
             ours = file.read()
+        stock = run(
+            f"gst-launch-1.0 -q filesrc location={path} ! decodebin ! videoconvert"
+            " ! video/x-raw,format=RGBA ! fdsink"
+        )
         with_alpha = "-c:v libvpx-vp9" if name.endswith("webm") else ""
         theirs = run(
             f"ffmpeg -v error {with_alpha} -i {path} -sws_flags bilinear+accurate_rnd+full_chroma_int"
             " -pix_fmt rgba -f rawvideo -"
         )
     assert any("it.GstPad:sink" in line and given in line for line in log.splitlines()), log
-    assert len(ours) == len(theirs) > 0
+    assert len(ours) == len(stock) > 0
+    theirs = theirs[: len(ours)]  # some versions of vp9alphadecodebin lose the last frame
     channels = 3 if decoder == "pngdec" else 4  # in GStreamer 1.22 it gives each alpha a pixel late
     return max(
         sum(abs(a - b) for a, b in zip(ours[c::28], theirs[c::28], strict=True)) / len(ours[c::28])

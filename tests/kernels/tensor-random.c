@@ -101,6 +101,12 @@ static void match_pitches(const TxBackend *backend, GRand *random, TxGuardedFram
   }
 }
 
+/* Those have no fast kernel. */
+static bool has_unequal_depths(const TxFormat *format) {
+  return tx_component_depth(format, 1) != tx_component_depth(format, 0) ||
+         tx_component_depth(format, TX_ALPHA) != tx_component_depth(format, 0);
+}
+
 static void choose_frame(Frame *frame, const TxBackend *backend, GRand *random,
                          const Family *family) {
   TxFrameInfo in;
@@ -110,7 +116,7 @@ static void choose_frame(Frame *frame, const TxBackend *backend, GRand *random,
                              : tx_test_formats[between(random, 0, tx_test_n_formats - 1)].name;
     in = tx_test_frame_info(format, between(random, 1, family->frame_side),
                             between(random, 1, family->frame_side));
-  } while (family->kernel && in.format.word_bytes == 4);
+  } while (family->kernel && has_unequal_depths(&in.format));
   in.color.cosited_x = one_in(random, 2);
   in.color.cosited_y = one_in(random, 4);
   in.color.full_range ^= one_in(random, 4);

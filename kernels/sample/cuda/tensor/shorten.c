@@ -16,7 +16,8 @@ static bool find_channels(const TxSampleItem *item, Channel channels[3]) {
     for (int c = 0; c < tx_pixel_channels(source->layout); c++) {
       if (!(mix->columns >> (source->first_column + c) & 1))
         continue;
-      if (count == 3 || source->layout == TX_LAYOUT_10X3_2)
+      /* The kernels take one mask for all channels, and RGB16's differ in depth. */
+      if (count == 3 || source->layout == TX_LAYOUT_10X3_2 || source->mask != item->sources->mask)
         return false;
       int offset = c * tx_pixel_channel_bits(source->layout) / 8;
       /* An item that shows only the border has no data. */
