@@ -142,11 +142,29 @@ static GstFlowReturn update_src_caps(GstAggregator *base, GstCaps *offer, GstCap
   return GST_FLOW_OK;
 }
 
+/* GStreamer 1.20 refuses an output without alpha while a pad's description has it. Only this thread
+ * uses those descriptions. */
+static gboolean announce_caps(GstAggregator *base, GstCaps *caps) {
+  if (GST_CHECK_VERSION(1, 22, 0))
+    return PARENT_CLASS->negotiated_src_caps(base, caps);
+  g_autoptr(GPtrArray) pads = gst_texel_mixer_pads(GST_ELEMENT(base));
+  g_autoptr(GPtrArray) formats = g_ptr_array_new();
+  for (guint i = 0; i < pads->len; i++) {
+    GstVideoInfo *info = &GST_VIDEO_AGGREGATOR_PAD(pads->pdata[i])->info;
+    g_ptr_array_add(formats, (void *)info->finfo);
+    info->finfo = gst_video_format_get_info(GST_VIDEO_FORMAT_GRAY8);
+  }
+  gboolean announced = PARENT_CLASS->negotiated_src_caps(base, caps);
+  for (guint i = 0; i < pads->len; i++)
+    GST_VIDEO_AGGREGATOR_PAD(pads->pdata[i])->info.finfo = formats->pdata[i];
+  return announced;
+}
+
 static gboolean negotiated_src_caps(GstAggregator *base, GstCaps *caps) {
   GstTexelMixer *self = GST_TEXEL_MIXER(base);
   GError *error = NULL;
   return gst_texel_painter_set_caps(&self->painter, caps, &error)
-             ? PARENT_CLASS->negotiated_src_caps(base, caps)
+             ? announce_caps(base, caps)
              : gst_texel_holder_fail(&self->holder, error);
 }
 
