@@ -20,7 +20,7 @@ import tap
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 RECIPE = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 IMPORT = re.compile(r"^(?:import |from |gi\.require_version).*", re.MULTILINE)
-OPTIONAL_ELEMENTS = ["jpegenc", "x264enc"]  # not every distribution has them
+OPTIONAL_ELEMENTS = ["interlace", "jpegenc", "x264enc"]  # not every distribution has them
 TOLERANCE = 2  # codes; sines differ in their last bit between math libraries
 
 

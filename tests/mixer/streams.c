@@ -109,6 +109,10 @@ static void test_gaps_and_ends(const void *unused) {
 
 /* Over a live input that runs, one never gives a frame, and one gives a single frame. */
 static void test_stalled_live_inputs(const void *properties) {
+  if (!GST_CHECK_VERSION(1, 22, 0)) {
+    g_test_skip("on GStreamer 1.20 the mixer does not get the base time that this test sets");
+    return;
+  }
   g_autofree char *mixer = g_strconcat("videotestsrc is-live=true pattern=black ! video/x-raw," RGB
                                        ",framerate=25/1 ! texelmixer ",
                                        properties, NULL);
