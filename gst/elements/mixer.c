@@ -71,6 +71,8 @@ static GPtrArray *current_pads(GstTexelMixer *self) {
 /* Serialized events come on the aggregator's thread, but for the end of a flush. */
 static gboolean sink_event(GstAggregator *base, GstAggregatorPad *base_pad, GstEvent *event) {
   GstTexelMixerPad *pad = GST_TEXEL_MIXER_PAD(base_pad);
+  if (GST_EVENT_TYPE(event) == GST_EVENT_GAP)
+    gst_texel_mixer_pad_expect_gap(pad);
   if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) {
     if (GST_EVENT_IS_STICKY(event))
       gst_texel_source_follow_event(&pad->source, event);

@@ -28,13 +28,15 @@ static GstCaps *without_interlacing(GstCaps *caps) {
 }
 
 /* GstVideoAggregator changes its own description of the pad when it takes such a buffer. */
-gboolean gst_texel_mixer_pad_catch_up(GstTexelMixerPad *pad, GError **error) {
-  if (!pad->next_caps)
-    return TRUE;
+static gboolean are_next_caps_due(const GstTexelMixerPad *pad) {
   g_autoptr(GstCaps) shown = without_interlacing(pad->next_caps);
   GstVideoInfo next;
-  if (!pad->parent.info.finfo || !gst_video_info_from_caps(&next, shown) ||
-      !gst_video_info_is_equal(&next, &pad->parent.info))
+  return pad->parent.info.finfo && gst_video_info_from_caps(&next, shown) &&
+         gst_video_info_is_equal(&next, &pad->parent.info);
+}
+
+gboolean gst_texel_mixer_pad_catch_up(GstTexelMixerPad *pad, GError **error) {
+  if (!pad->next_caps || !are_next_caps_due(pad))
     return TRUE;
   g_autoptr(GstCaps) caps = g_steal_pointer(&pad->next_caps);
   pad->known_canvas = 0;
@@ -47,6 +49,14 @@ GstCaps *gst_texel_mixer_pad_expect_caps(GstTexelMixerPad *pad, GstCaps *caps, G
     return NULL;
   gst_caps_replace(&pad->next_caps, caps);
   return without_interlacing(caps);
+}
+
+/* In a gap of missing data GstVideoAggregator moves on to new caps, yet keeps the old buffer. */
+void gst_texel_mixer_pad_expect_gap(GstTexelMixerPad *pad) {
+  if (!pad->next_caps || are_next_caps_due(pad))
+    return;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pad->flush_lock);
+  gst_buffer_replace(&pad->outdated, gst_video_aggregator_pad_get_current_buffer(&pad->parent));
 }
 
 /* Frames */
@@ -68,6 +78,10 @@ GstBuffer *gst_texel_mixer_pad_buffer(GstTexelMixerPad *pad) {
     return NULL;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pad->flush_lock);
   GstBuffer *buffer = gst_video_aggregator_pad_get_current_buffer(&pad->parent);
+  if (buffer != pad->outdated)
+    gst_clear_buffer(&pad->outdated);
+  else if (!pad->next_caps)
+    return NULL;
   gboolean is_gap = !buffer || (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) &&
                                 gst_buffer_get_size(buffer) == 0);
   return is_gap ? NULL : gst_buffer_ref(buffer);
@@ -151,6 +165,7 @@ GstEvent *gst_texel_mixer_pad_navigate(GstTexelMixerPad *pad, GstEvent *event, T
 void gst_texel_mixer_pad_stop(GstTexelMixerPad *pad) {
   gst_texel_source_stop(&pad->source);
   gst_clear_caps(&pad->next_caps);
+  gst_clear_buffer(&pad->outdated);
   tx_layer_clear(&pad->layer);
   gst_texel_mixer_pad_set_shown(pad, FALSE);
 }
@@ -166,6 +181,7 @@ static void finalize(GObject *object) {
   GstTexelMixerPad *self = GST_TEXEL_MIXER_PAD(object);
   gst_texel_source_clear(&self->source);
   gst_clear_caps(&self->next_caps);
+  gst_clear_buffer(&self->outdated);
   tx_layer_clear(&self->layer);
   g_mutex_clear(&self->flush_lock);
   G_OBJECT_CLASS(gst_texel_mixer_pad_parent_class)->finalize(object);

@@ -15,8 +15,9 @@ struct _GstTexelMixerPad {
   GstVideoAggregatorPad parent;
   guint number; /* in its name */
   GstTexelSource source;
-  GstCaps *next_caps; /* those of buffers that are still queued, or NULL */
-  GMutex flush_lock;  /* held to flush the pad, and to take a reference to its current buffer */
+  GstCaps *next_caps;  /* those of buffers that are still queued, or NULL */
+  GstBuffer *outdated; /* not to be drawn once those caps hold, or NULL */
+  GMutex flush_lock;   /* held to flush the pad, and to take a reference to its current buffer */
 
   TxLayer layer;
   guint64 layer_view;   /* that it was prepared from, or 0 */
@@ -33,6 +34,9 @@ GPtrArray *gst_texel_mixer_pads(GstElement *element);
 /* Checks the caps of an event. Gives those to show to GstVideoAggregator in their place, or NULL on
  * failure. They take effect with the first buffer that follows them. */
 GstCaps *gst_texel_mixer_pad_expect_caps(GstTexelMixerPad *pad, GstCaps *caps, GError **error);
+
+/* Call before GstVideoAggregator takes a gap event. */
+void gst_texel_mixer_pad_expect_gap(GstTexelMixerPad *pad);
 
 /* Makes the source follow the caps of the current buffer. */
 gboolean gst_texel_mixer_pad_catch_up(GstTexelMixerPad *pad, GError **error);

@@ -107,6 +107,33 @@ static void test_gaps_and_ends(const void *unused) {
   }
 }
 
+static void report_loss(TxMixRig *rig, int input) {
+  GstEvent *gap = gst_event_new_gap(rig->n_frames * TX_RIG_FRAME, TX_RIG_FRAME);
+  gst_event_set_gap_flags(gap, GST_GAP_FLAG_MISSING_DATA);
+  g_assert_true(gst_pad_send_event(rig->inputs[input].pad, gap));
+}
+
+/* The last picture stands in for a lost one, but not under caps that are not its own. */
+static void test_lost_frames(const void *unused) {
+  g_autoptr(TxMixRig) rig = tx_mix_rig_new("texelmixer", "format=RGB,width=60,height=24");
+  tx_mix_rig_add(rig, RGB, "");
+  tx_mix_rig_add(rig, RGB, "xpos=20");
+  tx_mix_rig_step(rig);
+  report_loss(rig, 1);
+  tx_mix_rig_push(rig, 0, tx_mix_rig_noise(rig, 0));
+  tx_mix_rig_pull(rig);
+  tx_mix_rig_assert(rig, TX_LAYERS(at(0, 0), at(20, 0)), NULL);
+
+  g_autoptr(GstCaps) caps = gst_caps_from_string("video/x-raw,framerate=25/1," NV12);
+  g_assert_true(gst_pad_send_event(rig->inputs[1].pad, gst_event_new_caps(caps)));
+  report_loss(rig, 1);
+  tx_mix_rig_push(rig, 0, tx_mix_rig_noise(rig, 0));
+  for (int i = 0; i < 2; i++)
+    end_stream(rig, i);
+  tx_mix_rig_pull(rig);
+  tx_mix_rig_assert(rig, TX_LAYERS(at(0, 0)), NULL);
+}
+
 /* Over a live input that runs, one never gives a frame, and one gives a single frame. */
 static void test_stalled_live_inputs(const void *properties) {
   if (!GST_CHECK_VERSION(1, 22, 0)) {
@@ -301,6 +328,7 @@ int main(int argc, char **argv) {
   add("new-caps", TX_TEST_ON_ALL, test_new_caps_wait_for_their_frame, NULL);
   add("controls", TX_TEST_ON_ALL, test_controls, NULL);
   add("gaps-and-ends", TX_TEST_ON_ALL, test_gaps_and_ends, NULL);
+  add("lost-frames", TX_TEST_ON_ALL, test_lost_frames, NULL);
   add("stalled/waited-for", TX_TEST_ON_ALL, test_stalled_live_inputs, "");
   /* It would end the stream if no pad at all had a frame in time. */
   add("stalled/ignored", TX_TEST_ON_CPU, test_stalled_live_inputs,
