@@ -80,13 +80,13 @@ void gst_texel_source_follow_event(GstTexelSource *source, GstEvent *event) {
   source->stream_id = g_strdup(id);
 }
 
-gboolean gst_texel_source_answer(GstTexelDeviceHolder *holder, GstQuery *query) {
+gboolean gst_texel_source_answer(GstTexelDeviceHolder *holder, GstPad *pad, GstQuery *query) {
   GstQueryType type = GST_QUERY_TYPE(query);
   if (type != GST_QUERY_CAPS && type != GST_QUERY_ACCEPT_CAPS)
     return gst_texel_holder_answer(holder, query);
-  g_autoptr(GstCaps) usable = gst_texel_holder_may_use_cuda_memory(holder)
-                                  ? gst_texel_source_caps()
-                                  : gst_texel_video_caps_new();
+  g_autoptr(GstCaps) usable = gst_pad_get_pad_template_caps(pad);
+  if (!gst_texel_holder_may_use_cuda_memory(holder))
+    gst_caps_take(&usable, gst_texel_caps_strip(usable, TRUE, FALSE));
   GstCaps *asked;
   if (type == GST_QUERY_ACCEPT_CAPS) {
     gst_query_parse_accept_caps(query, &asked);

@@ -39,6 +39,6 @@ gboolean gst_texel_source_set_caps(GstTexelSource *source, GstCaps *caps, GError
  */
 void gst_texel_source_follow_event(GstTexelSource *source, GstEvent *event);
 
-/* Answers a sink pad's queries for caps and for the device. FALSE leaves the query to the element.
- * For any thread. */
-gboolean gst_texel_source_answer(GstTexelDeviceHolder *holder, GstQuery *query);
+/* Answers a pad's queries for the device, and for caps by its template. FALSE leaves the query to
+ * the element. For any thread. */
+gboolean gst_texel_source_answer(GstTexelDeviceHolder *holder, GstPad *pad, GstQuery *query);

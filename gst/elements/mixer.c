@@ -90,7 +90,7 @@ static gboolean sink_event(GstAggregator *base, GstAggregatorPad *base_pad, GstE
 }
 
 static gboolean sink_query(GstAggregator *base, GstAggregatorPad *pad, GstQuery *query) {
-  return gst_texel_source_answer(&GST_TEXEL_MIXER(base)->holder, query) ||
+  return gst_texel_source_answer(&GST_TEXEL_MIXER(base)->holder, GST_PAD(pad), query) ||
          PARENT_CLASS->sink_query(base, pad, query);
 }
 
@@ -104,7 +104,7 @@ static gboolean propose_allocation(GstAggregator *base, GstAggregatorPad *pad, G
 /* The output */
 
 static gboolean src_query(GstAggregator *base, GstQuery *query) {
-  return gst_texel_source_answer(&GST_TEXEL_MIXER(base)->holder, query) ||
+  return gst_texel_source_answer(&GST_TEXEL_MIXER(base)->holder, base->srcpad, query) ||
          PARENT_CLASS->src_query(base, query);
 }
 

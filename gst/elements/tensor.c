@@ -98,7 +98,7 @@ static gboolean sink_event(GstAggregator *base, GstAggregatorPad *base_pad, GstE
 }
 
 static gboolean sink_query(GstAggregator *base, GstAggregatorPad *pad, GstQuery *query) {
-  return gst_texel_source_answer(&GST_TEXEL_TENSOR(base)->holder, query) ||
+  return gst_texel_source_answer(&GST_TEXEL_TENSOR(base)->holder, GST_PAD(pad), query) ||
          PARENT_CLASS->sink_query(base, pad, query);
 }
 

@@ -252,6 +252,18 @@ static void test_output_caps(const void *unused) {
   }
 }
 
+static void test_offers_only_progressive(const void *unused) {
+  g_autoptr(TxMixRig) rig = tx_mix_rig_new("texelmixer", "");
+  GstPad *src = rig->mixer->srcpads->data;
+  g_autoptr(GstCaps) caps =
+      gst_caps_from_string("video/x-raw,framerate=25/1,interlace-mode=progressive," NV12);
+  g_assert_true(gst_pad_query_accept_caps(src, caps));
+  gst_caps_set_simple(caps, "interlace-mode", G_TYPE_STRING, "interleaved", NULL);
+  g_assert_false(gst_pad_query_accept_caps(src, caps));
+  g_autoptr(GstCaps) offered = gst_pad_query_caps(src, NULL);
+  g_assert_false(gst_caps_can_intersect(offered, caps));
+}
+
 #define SNOW "videotestsrc pattern=snow num-buffers=6 ! video/x-raw,format=NV12,width=40,height=24"
 
 static void test_errors_name_the_pad(const void *unused) {
@@ -337,6 +349,7 @@ int main(int argc, char **argv) {
   add("regions-follow", TX_TEST_ON_ALL, test_regions_follow, NULL);
   add("navigation", TX_TEST_ON_CPU, test_navigation, NULL);
   add("output-caps", TX_TEST_ON_CPU, test_output_caps, NULL);
+  add("progressive", TX_TEST_ON_CPU, test_offers_only_progressive, NULL);
   add("errors", TX_TEST_ON_CPU | TX_TEST_ON_TEST_DEVICE, test_errors_name_the_pad, NULL);
   add("seeks-and-plays-again", TX_TEST_ON_ALL, test_seeks_and_plays_again, NULL);
   add("sixteen-decoders", TX_TEST_ON_CUDA, test_sixteen_decoders, NULL);
