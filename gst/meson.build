@@ -8,6 +8,7 @@ gst_sources = files(
   'base/aggregator.c',
   'base/child-pads.c',
   'base/device-holder.c',
+  'base/element.c',
   'base/filter.c',
   'base/frame.c',
   'base/input.c',

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "gst/base/element.h"
 #include "gst/log.h"
 
 #define GST_CAT_DEFAULT gst_texel_debug_category()
@@ -144,13 +145,6 @@ static gboolean transform_set_caps(GstBaseTransform *base, GstCaps *in, GstCaps 
   return TRUE;
 }
 
-void gst_texel_query_add_latency(GstQuery *query, GstClockTime ours) {
-  gboolean live;
-  GstClockTime min, max;
-  gst_query_parse_latency(query, &live, &min, &max);
-  gst_query_set_latency(query, live, min + ours, GST_CLOCK_TIME_IS_VALID(max) ? max + ours : max);
-}
-
 static void add_latency(GstBaseTransform *base, GstQuery *query) {
   GstTexelTransformPrivate *priv = private_of(base);
   gboolean live;
@@ -203,7 +197,8 @@ static GRecMutexLocker *lock_stream(GstTexelTransform *self) {
   return g_rec_mutex_locker_new(GST_PAD_GET_STREAM_LOCK(GST_BASE_TRANSFORM_SINK_PAD(self)));
 }
 
-static gboolean start(GstTexelTransform *self) {
+static gboolean start(GstElement *element) {
+  GstTexelTransform *self = GST_TEXEL_TRANSFORM(element);
   g_autoptr(GRecMutexLocker) locker = lock_stream(self);
   GError *error = NULL;
   if (open_device(private_of(self), &error) &&
@@ -213,24 +208,16 @@ static gboolean start(GstTexelTransform *self) {
   return gst_texel_holder_fail(&private_of(self)->holder, error);
 }
 
-static void stop(GstTexelTransform *self) {
+static void stop(GstElement *element) {
+  GstTexelTransform *self = GST_TEXEL_TRANSFORM(element);
   g_autoptr(GRecMutexLocker) locker = lock_stream(self);
   GST_TEXEL_TRANSFORM_GET_CLASS(self)->stop(self);
   close_device(private_of(self));
 }
 
-/* GstBaseTransform's own `start` is too late: by then the sink pad already lets buffers in. */
 static GstStateChangeReturn transform_change_state(GstElement *element, GstStateChange change) {
-  GstTexelTransform *self = GST_TEXEL_TRANSFORM(element);
-  gboolean starts = change == GST_STATE_CHANGE_READY_TO_PAUSED;
-  if (starts && !start(self))
-    return GST_STATE_CHANGE_FAILURE;
-  if (change == GST_STATE_CHANGE_PAUSED_TO_READY)
-    gst_texel_holder_interrupt(&private_of(self)->holder, TRUE);
-  GstStateChangeReturn result = GST_ELEMENT_CLASS(PARENT_CLASS)->change_state(element, change);
-  if (change == GST_STATE_CHANGE_PAUSED_TO_READY || (starts && result == GST_STATE_CHANGE_FAILURE))
-    stop(self);
-  return result;
+  return gst_texel_element_change_state(element, change, GST_ELEMENT_CLASS(PARENT_CLASS),
+                                        &private_of(element)->holder, start, stop);
 }
 
 static void transform_set_property(GObject *object, guint id, const GValue *value,

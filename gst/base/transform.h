@@ -32,6 +32,3 @@ guint gst_texel_transform_frames_held(GstTexelTransform *transform);
 /* Pushes them, after `oldest` if that is not NULL: a buffer that `generate_output` gave outside a
  * chain call. The next input buffer returns a failure. */
 void gst_texel_transform_drain(GstTexelTransform *transform, GstBuffer *oldest);
-
-/* Adds to both bounds of an answered latency query. */
-void gst_texel_query_add_latency(GstQuery *query, GstClockTime ours);

@@ -68,10 +68,6 @@ static gboolean parse_gains(const char *text, void *field, GError **error) {
          TX_FAIL(error, TX_ERROR_SETTING, "none may be negative");
 }
 
-static const char *complain_of_gamma(const void *field) {
-  return *(const double *)field > 0 ? NULL : "it must be above 0";
-}
-
 #define FIELD(name) offsetof(Settings, name), GST_TEXEL_PROPERTY_CONTROLLABLE
 
 static const GstTexelProperty properties[] = {
@@ -83,7 +79,7 @@ static const GstTexelProperty properties[] = {
      "White balance: factors for red, green and blue, or one for all (unset: 1,1,1)", G_TYPE_STRING,
      offsetof(Settings, gains), .parse = parse_gains},
     {"gamma", "Gamma", "Values are last raised to 1/gamma; 2.2 suits a display", G_TYPE_DOUBLE,
-     FIELD(gamma), .initial = 1, .complain = complain_of_gamma},
+     FIELD(gamma), .initial = 1, .complain = gst_texel_complain_unless_positive},
     {0},
 };
 

@@ -4,6 +4,7 @@
  *
  * It is a filter without a kernel, so the base passes progressive frames on. Every buffer goes
  * through the queue of fields, and each of the queue's turns then through the base. */
+#include "gst/base/element.h"
 #include "gst/base/filter.h"
 #include "gst/caps/formats.h"
 #include "gst/caps/video-format.h"

@@ -37,10 +37,6 @@ static const char *complain_of_bits(const void *field) {
                                                : NULL;
 }
 
-static const char *complain_of_gamma(const void *field) {
-  return *(const double *)field > 0 ? NULL : "it must be above 0";
-}
-
 #define FIELD(name) offsetof(TxDitherSettings, name), GST_TEXEL_PROPERTY_CONTROLLABLE
 
 static const GstTexelProperty properties[] = {
@@ -49,7 +45,7 @@ static const GstTexelProperty properties[] = {
     {"bits", "Bits", "1 to 7: each channel keeps 2^bits levels, from 0 to 255", G_TYPE_INT,
      FIELD(bits), .initial = 1, .complain = complain_of_bits},
     {"gamma", "Gamma", "Values are first raised to this power; above 1 darkens", G_TYPE_DOUBLE,
-     FIELD(gamma), .initial = 1, .complain = complain_of_gamma},
+     FIELD(gamma), .initial = 1, .complain = gst_texel_complain_unless_positive},
     {0},
 };
 

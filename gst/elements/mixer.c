@@ -5,6 +5,7 @@
  */
 #include "gst/base/aggregator.h"
 #include "gst/base/child-pads.h"
+#include "gst/base/element.h"
 #include "gst/elements/elements.h"
 #include "gst/mixer/caps.h"
 #include "gst/mixer/painter.h"
@@ -249,8 +250,8 @@ static void stop(GstElement *element) {
 }
 
 static GstStateChangeReturn change_state(GstElement *element, GstStateChange change) {
-  return gst_texel_aggregator_change_state(element, change, PARENT_CLASS,
-                                           &GST_TEXEL_MIXER(element)->holder, start, stop);
+  return gst_texel_element_change_state(element, change, GST_ELEMENT_CLASS(PARENT_CLASS),
+                                        &GST_TEXEL_MIXER(element)->holder, start, stop);
 }
 
 /* Properties */

@@ -4,6 +4,7 @@
 #include "gst/caps/tensor.h"
 #include "gst/base/aggregator.h"
 #include "gst/base/child-pads.h"
+#include "gst/base/element.h"
 #include "gst/elements/elements.h"
 #include "gst/tensor/collector.h"
 #include "gst/tensor/meta.h"
@@ -49,12 +50,12 @@ static void review_latency(GstObject *object) {
 /* GstAggregator would add a latency that it is told of to every time of the collector's. */
 static void add_latency(GstTexelTensor *self, GstQuery *query) {
   gboolean live;
-  GstClockTime min, max, wait = longest_wait(self);
-  gst_query_parse_latency(query, &live, &min, &max);
+  GstClockTime wait = longest_wait(self);
+  gst_query_parse_latency(query, &live, NULL, NULL);
   if (!live)
     return;
   self->reported_wait = wait;
-  gst_query_set_latency(query, live, min + wait, GST_CLOCK_TIME_IS_VALID(max) ? max + wait : max);
+  gst_texel_query_add_latency(query, wait);
 }
 
 /* Pads */
@@ -194,8 +195,8 @@ static void stop(GstElement *element) {
 }
 
 static GstStateChangeReturn change_state(GstElement *element, GstStateChange change) {
-  return gst_texel_aggregator_change_state(element, change, PARENT_CLASS,
-                                           &GST_TEXEL_TENSOR(element)->holder, start, stop);
+  return gst_texel_element_change_state(element, change, GST_ELEMENT_CLASS(PARENT_CLASS),
+                                        &GST_TEXEL_TENSOR(element)->holder, start, stop);
 }
 
 /* Properties */

@@ -4,6 +4,10 @@
 
 #include "common/error.h"
 
+const char *gst_texel_complain_unless_positive(const void *field) {
+  return *(const double *)field > 0 ? NULL : "it must be above 0";
+}
+
 static GType enum_type(const GstTexelProperty *property) {
   /* Classes are initialized one at a time, and several may install the same group. */
   GType type = g_type_from_name(property->enum_name);

@@ -33,6 +33,9 @@ typedef struct GstTexelProperty {
   GBytes *(*read)(const char *path, GError **error);
 } GstTexelProperty;
 
+/* As GstTexelProperty.complain, for a double. */
+const char *gst_texel_complain_unless_positive(const void *field);
+
 #define GST_TEXEL_MAX_PROPERTIES 64
 
 /* Ids below this are left to the properties that a class installs in the usual way. */

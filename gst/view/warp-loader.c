@@ -29,8 +29,8 @@ static TxWarpModel *load_calibration(const GstTexelSettings *settings, GPtrArray
   return tx_calibrated_warp_new(&calibration, &partner);
 }
 
-TxWarpModel *gst_texel_load_warp(const GstTexelSettings *settings, GPtrArray *warnings,
-                                 GError **error) {
+static void *load(const void *data, GPtrArray *warnings, GError **error) {
+  const GstTexelSettings *settings = data;
   gboolean projects = settings->projection != TX_PROJECTION_LENS;
   if (settings->map && (projects || settings->calibration)) {
     (void)TX_REFUSE(error, "A map cannot be combined with a calibration or a projection");
@@ -43,10 +43,6 @@ TxWarpModel *gst_texel_load_warp(const GstTexelSettings *settings, GPtrArray *wa
   if (settings->calibration)
     g_ptr_array_add(warnings, g_strdup("calibration is ignored: only projection=lens uses it"));
   return tx_projection_warp_new(settings->projection);
-}
-
-static void *load(const void *settings, GPtrArray *warnings, GError **error) {
-  return gst_texel_load_warp(settings, warnings, error);
 }
 
 void gst_texel_class_use_view_settings(void *klass) {
