@@ -30,6 +30,8 @@ gst_sources = files(
   'caps/video-format.c',
   'deinterlace/caps.c',
   'deinterlace/field-queue.c',
+  'deinterlace/labels.c',
+  'deinterlace/pixels.c',
   'elements/bit-rotate.c',
   'elements/bit-unrotate.c',
   'elements/bits-framer.c',

@@ -6,12 +6,12 @@
  * through the queue of fields, and each of the queue's turns then through the base. */
 #include "gst/base/element.h"
 #include "gst/base/filter.h"
-#include "gst/caps/formats.h"
 #include "gst/caps/video-format.h"
 #include "gst/deinterlace/caps.h"
 #include "gst/deinterlace/field-queue.h"
+#include "gst/deinterlace/labels.h"
+#include "gst/deinterlace/pixels.h"
 #include "gst/elements/elements.h"
-#include "kernels/fields/fields.h"
 
 enum {
   METHOD_ADAPTIVE,
@@ -37,8 +37,7 @@ struct _GstTexelDeinterlace {
   /* Under the sink pad's stream lock. */
   GstTexelStore *store;
   Settings settings;
-  GstVideoInfo video; /* of the input */
-  TxWords words;
+  GstVideoInfo video;    /* of the input */
   gboolean doubles_rate; /* by the caps */
   GstTexelFieldQueue queue;
   GstTexelFieldTurn turn; /* that is being produced */
@@ -147,82 +146,14 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out) {
     return FALSE;
   self->video = video;
   self->doubles_rate = made.fps_n != video.fps_n || made.fps_d != video.fps_d;
-  TxFormat format = gst_texel_describe_format(video.finfo);
-  tx_words_of_format(&self->words, &format);
   reset_latency(self);
   return TRUE;
 }
 
 /* Making a frame */
 
-/* Reads each buffer once, however many of the fields it holds, and opens `out` last. */
-static gboolean launch(GstTexelDeinterlace *self, GstBuffer *out, GError **error) {
-  GstTexelInput *input = gst_texel_filter_input(GST_TEXEL_FILTER(self));
-  const GstTexelFrameType *type = &gst_texel_filter_output(GST_TEXEL_FILTER(self))->type;
-  GstTexelDeviceHolder *holder = holder_of(self);
-  GstBuffer *const *pixels = self->turn.pixels;
-  TxFieldsRequest request = {.words = self->words,
-                             .layout = &type->layout,
-                             .parity = self->turn.parity,
-                             .interleaved =
-                                 self->video.interlace_mode != GST_VIDEO_INTERLACE_MODE_ALTERNATE};
-  GstTexelFrame frames[TX_N_FIELDS + 1];
-  int n_open = 0;
-  TxStream *stream = gst_texel_frame_choose_stream(holder, pixels[TX_PRESENT], out, error);
-  gboolean ok = stream != NULL;
-  for (int i = 0; ok && i < TX_N_FIELDS; i++) {
-    if (!pixels[i] || (i != TX_PRESENT && !adapts(self)))
-      continue;
-    if (n_open == 0 || pixels[i] != pixels[i - 1]) {
-      ok = gst_texel_input_accept(input, holder, pixels[i], error) &&
-           gst_texel_input_read(input, holder, stream, pixels[i], &frames[n_open], error);
-      n_open += ok;
-    }
-    request.fields[i] = ok ? frames[n_open - 1].planes : NULL;
-  }
-  ok = ok && gst_texel_frame_write(&frames[n_open], holder, stream, out, type, error);
-  if (ok) {
-    TxFieldsJob job;
-    request.out = frames[n_open++].planes;
-    tx_fields_prepare(&job, &request);
-    ok = gst_texel_holder_launch(holder, stream, &tx_fields_kernel, &job, error);
-  }
-  return gst_texel_frames_end(frames, n_open, ok, error);
-}
-
-/* Captions would be shown twice. */
-static gboolean drop_if_sent(GstBuffer *buffer, GstMeta **meta, void *unused) {
-  GType api = (*meta)->info->api;
-  if (api == GST_VIDEO_CAPTION_META_API_TYPE || api == g_type_from_name("GstAncillaryMetaAPI"))
-    *meta = NULL;
-  return TRUE;
-}
-
 static gboolean doubles(const GstTexelDeinterlace *self) {
   return self->video.fps_n > 0 ? self->doubles_rate : self->settings.fields == FIELDS_ALL;
-}
-
-static void relabel(GstTexelDeinterlace *self, GstBuffer *out) {
-  const GstTexelFieldTurn *turn = &self->turn;
-  GST_BUFFER_FLAG_UNSET(out, GST_VIDEO_BUFFER_FLAG_INTERLACED | GST_VIDEO_BUFFER_FLAG_TFF |
-                                 GST_VIDEO_BUFFER_FLAG_RFF | GST_VIDEO_BUFFER_FLAG_ONEFIELD);
-  GST_BUFFER_PTS(out) = turn->pts;
-  GST_BUFFER_DURATION(out) = turn->duration;
-  GST_BUFFER_DTS(out) = GST_CLOCK_TIME_NONE;
-  GST_BUFFER_OFFSET(out) = GST_BUFFER_OFFSET_END(out) = GST_BUFFER_OFFSET_NONE;
-  if (!turn->leads) {
-    GST_BUFFER_FLAG_UNSET(out, GST_BUFFER_FLAG_DISCONT | GST_BUFFER_FLAG_RESYNC);
-    gst_buffer_foreach_meta(out, drop_if_sent, NULL);
-  }
-  GstVideoTimeCodeMeta *meta = gst_buffer_get_video_time_code_meta(out);
-  if (!meta)
-    return;
-  meta->tc.config.flags &= ~GST_VIDEO_TIME_CODE_FLAGS_INTERLACED;
-  meta->tc.field_count = 0;
-  if (doubles(self)) {
-    meta->tc.config.fps_n *= 2;
-    meta->tc.frames = 2 * meta->tc.frames + (turn->place > 0);
-  }
 }
 
 static GstBuffer *produce(GstTexelTransform *transform, GstBuffer *labels, GError **error) {
@@ -234,10 +165,13 @@ static GstBuffer *produce(GstTexelTransform *transform, GstBuffer *labels, GErro
   if (self->turn.passes)
     return GST_TEXEL_TRANSFORM_CLASS(PARENT_CLASS)->produce(transform, labels, error);
   g_autoptr(GstBuffer) out = gst_texel_pool_acquire(output->pool, error);
-  if (!out || !launch(self, out, error) || !gst_texel_output_prefetch(holder_of(self), out, error))
+  if (!out ||
+      !gst_texel_draw_turn(GST_TEXEL_FILTER(self), &self->video, &self->turn, adapts(self), out,
+                           error) ||
+      !gst_texel_output_prefetch(holder_of(self), out, error))
     return NULL;
   PARENT_CLASS->copy_metadata(GST_BASE_TRANSFORM(self), labels, out);
-  relabel(self, out);
+  gst_texel_label_turn(out, &self->turn, doubles(self));
   return g_steal_pointer(&out);
 }
 
@@ -288,22 +222,6 @@ static GstFlowReturn finish(GstTexelDeinterlace *self) {
   return flow;
 }
 
-/* The frame where kernels reach it, so that it is uploaded once for all its turns. If it is to be
- * held past this buffer, that is not in memory of which its source has little. */
-static GstBuffer *keep(GstTexelDeinterlace *self, GstBuffer *in, GError **error) {
-  GstTexelInput *input = gst_texel_filter_input(GST_TEXEL_FILTER(self));
-  GstTexelDeviceHolder *holder = holder_of(self);
-  GstTexelFrame frame;
-  TxStream *stream = gst_texel_frame_choose_stream(holder, in, in, error);
-  if (!stream || !gst_texel_input_accept(input, holder, in, error) ||
-      !gst_texel_input_read(input, holder, stream, in, &frame, error) ||
-      (adapts(self) && gst_texel_buffer_may_be_scarce(frame.buffer) &&
-       !gst_texel_frame_repack(&frame, &input->spares, &input->type, error)))
-    return NULL;
-  g_autoptr(GstBuffer) kept = gst_buffer_ref(frame.buffer);
-  return gst_texel_frame_end(&frame, error) ? g_steal_pointer(&kept) : NULL;
-}
-
 /* A progressive frame of a mixed stream. Under the output's caps its planes may be sought
  * elsewhere. */
 static GstBuffer *with_layout(GstTexelDeinterlace *self, GstBuffer *in) {
@@ -331,7 +249,7 @@ static GstFlowReturn take_in(GstTexelDeinterlace *self, GstBuffer *in) {
   g_autoptr(GstBuffer) pixels = NULL;
   GError *error = NULL;
   if ((interlaced || (adapts(self) && self->queue.was_interlaced)) &&
-      !(pixels = keep(self, in, &error)))
+      !(pixels = gst_texel_keep_fields(GST_TEXEL_FILTER(self), in, adapts(self), &error)))
     return gst_texel_holder_fail_buffer(holder_of(self), error);
   g_autoptr(GstBuffer) labels = interlaced ? gst_buffer_new() : with_layout(self, in);
   if (interlaced)
