@@ -171,6 +171,7 @@ const TxKernel tx_recode_kernel = {
     .name = "recode",
     .job_size = sizeof(TxRecodeJob),
     .run_cpu = tx_recode_run_cpu,
+    .describe_cpu = tx_recode_describe_cpu,
 #if TX_HAVE_CUDA
     .plan_cuda = tx_recode_plan_cuda,
 #endif

@@ -124,5 +124,6 @@ gboolean tx_blend_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
 }
 
 char *tx_blend_describe_cpu(const void *data) {
-  return g_strdup(((const TxBlendJob *)data)->deepest > 0 ? "blend" : "background");
+  return g_strdup_printf("%s: %s", tx_cpu_name(),
+                         ((const TxBlendJob *)data)->deepest > 0 ? "blend" : "background");
 }

@@ -30,3 +30,7 @@ gboolean tx_recode_run_cpu(const void *data, TxCpuTerms terms, GError **error) {
                  (void *)job);
   return TRUE;
 }
+
+char *tx_recode_describe_cpu(const void *data) {
+  return g_strdup_printf("%s: recode", tx_cpu_name());
+}
