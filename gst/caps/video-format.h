@@ -21,6 +21,7 @@ TxFrameInfo gst_texel_stored_frame_info(const GstVideoInfo *video);
 TxFrameInfo gst_texel_frame_info(const GstVideoInfo *video);
 TxFrameInfo gst_texel_output_frame_info(const GstVideoInfo *video);
 
-/* Whether a frame of `a` is, byte for byte, one of `b`. Unlike tx_same_encoding(), this asks for
- * the same chroma siting, and for the same luma weights even in a format that does not use them. */
+/* Whether a frame of `a` is, byte for byte, one of `b`. Unlike TxConversion.keeps_encoding, this
+ * asks for the same chroma siting, and for the same luma weights even in a format that does not use
+ * them. */
 gboolean gst_texel_same_encoding_and_siting(const TxFrameInfo *a, const TxFrameInfo *b);

@@ -1,7 +1,9 @@
 /* texeldither: reduces gray or RGB to a few levels, for a printer or e-paper.
  *
- *   gst-launch-1.0 videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8 ! texeldither gamma=1.8 !
- * \ texelbitrotate head-length=24 threshold=128 invert=true ! filesink location=columns.bin */
+ *   gst-launch-1.0 videotestsrc num-buffers=1 ! video/x-raw,format=GRAY8 \
+ *     ! texeldither gamma=1.8 ! texelbitrotate head-length=24 threshold=128 invert=true \
+ *     ! filesink location=columns.bin
+ */
 #include "kernels/dither/dither.h"
 #include "gst/base/filter.h"
 #include "gst/caps/video-format.h"

@@ -21,8 +21,8 @@ static gint64 pixels_in_format(const GPtrArray *pads, const GstVideoFormatInfo *
 }
 
 /* The largest of the pads that have the best format. */
-static const GstTexelMixerPad *find_leader(const GPtrArray *pads) {
-  const GstTexelMixerPad *leader = NULL;
+static const GstTexelMixerPad *find_main_pad(const GPtrArray *pads) {
+  const GstTexelMixerPad *main_pad = NULL;
   gint64 best[3] = {-1};
   for (guint i = 0; i < pads->len; i++) {
     const GstVideoInfo *info = info_of(pads->pdata[i]);
@@ -32,11 +32,11 @@ static const GstTexelMixerPad *find_leader(const GPtrArray *pads) {
     while (k < 2 && own[k] == best[k])
       k++;
     if (own[k] > best[k]) {
-      leader = pads->pdata[i];
+      main_pad = pads->pdata[i];
       memcpy(best, own, sizeof best);
     }
   }
-  return leader;
+  return main_pad;
 }
 
 static void fixate_rate(GstStructure *fields, const GPtrArray *pads) {
@@ -74,12 +74,12 @@ static TxShape fixate_shape(GstStructure *fields, const GPtrArray *all, const GP
   return shape;
 }
 
-/* What the leader says of its light holds for the output too, unless that is converted. */
-static void copy_light(GstStructure *fields, const GstTexelMixerPad *leader) {
+/* What the main_pad says of its light holds for the output too, unless that is converted. */
+static void copy_light(GstStructure *fields, const GstTexelMixerPad *main_pad) {
   static const char *const names[] = {"mastering-display-info", "content-light-level"};
-  for (size_t i = 0; leader && i < G_N_ELEMENTS(names); i++) {
+  for (size_t i = 0; main_pad && i < G_N_ELEMENTS(names); i++) {
     const GValue *value = gst_structure_get_value(
-        gst_caps_get_structure(leader->source.input.type.caps, 0), names[i]);
+        gst_caps_get_structure(main_pad->source.input.type.caps, 0), names[i]);
     if (value && !gst_structure_has_field(fields, names[i]))
       gst_structure_set_value(fields, names[i], value);
   }
@@ -104,16 +104,16 @@ GstCaps *gst_texel_mixer_choose_caps(GstPad *src, const GstCaps *offer, const GP
   if (gst_caps_is_empty(usable))
     return g_steal_pointer(&usable);
 
-  const GstTexelMixerPad *leader = find_leader(pads);
+  const GstTexelMixerPad *main_pad = find_main_pad(pads);
   GstVideoInfo model;
-  if (leader)
-    model = *info_of(leader);
+  if (main_pad)
+    model = *info_of(main_pad);
   else
     gst_video_info_set_format(&model, GST_VIDEO_FORMAT_NV12, DEFAULT_WIDTH, DEFAULT_HEIGHT);
   g_autoptr(GstCaps) choice = gst_texel_sampler_caps_choose_format(&model, usable);
   GstStructure *fields = gst_caps_get_structure(choice, 0);
   fixate_rate(fields, pads);
-  copy_light(fields, leader);
+  copy_light(fields, main_pad);
   GstTexelWish wish = {.natural = fixate_shape(fields, all, pads, settings)};
   GstCaps *caps = gst_caps_fixate(gst_texel_sampler_caps_fixate(&model, choice, wish));
   return use_cuda ? gst_texel_caps_to_cuda(caps) : caps;

@@ -49,12 +49,13 @@ extern const GstTexelProperty gst_texel_border_properties[];
 extern const GstTexelProperty gst_texel_crop_properties[];
 extern const GstTexelProperty gst_texel_picture_properties[]; /* needs GstVideoDirection */
 extern const GstTexelProperty gst_texel_geometry_properties[];
-/* In place of those two. GST_TYPE_VIDEO_ORIENTATION_METHOD must be registered first. */
+/* In place of the picture and geometry groups. GST_TYPE_VIDEO_ORIENTATION_METHOD must be registered
+ * first. */
 extern const GstTexelProperty gst_texel_pad_direction_properties[];
 extern const GstTexelProperty gst_texel_lens_properties[];
-/* For a class that has the lens, and can cross-fade two of them. */
+/* For a class that has the lens group, and can cross-fade two lenses. */
 extern const GstTexelProperty gst_texel_panorama_properties[];
-/* For a class that has both the lens and the picture. */
+/* For a class that has both the lens and the picture groups. */
 extern const GstTexelProperty gst_texel_extend_properties[];
 extern const GstTexelProperty gst_texel_map_properties[];
 

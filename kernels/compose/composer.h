@@ -1,6 +1,6 @@
 /* Draws a scene. Its plain pieces go to the sampler as items that lie apart, and the rest to one
  * job that blends. Each sample of the output is written once, with the same bytes on every back
- * end, but behind the warps that need trigonometry. */
+ * end, with the exceptions of sample.h. */
 #pragma once
 
 #include "common/device/device.h"

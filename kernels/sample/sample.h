@@ -1,8 +1,8 @@
-/* The sampler: one pass that maps, filters and converts a frame. batch.h does so for several.
+/* The sampler: one pass that maps, filters and converts a frame.
  *
- * Prepare a job when a setting changes, bind it to each frame's planes, and give it to
- * tx_device_launch() with tx_sample_kernel. Every back end gives the same bytes, except behind
- * the warps that need trigonometry. */
+ * Elements launch their items through batch.h. Without a batcher, prepare a job, bind it to each
+ * frame's planes, and give it to tx_device_launch() with tx_sample_kernel. Every back end gives the
+ * same bytes, except behind fisheye and 360-degree warps and in panoramas. */
 #pragma once
 
 #include "common/device/kernel.h"

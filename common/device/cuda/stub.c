@@ -1,4 +1,4 @@
-/* Stands in for device-cuda.c in a build without nvcc. */
+/* Stands in for device.c in a build without nvcc. */
 #include "common/device/device.h"
 
 TxDevice *tx_device_new_cuda(int ordinal, GError **error) {
