@@ -28,8 +28,7 @@ typedef struct GstTexelFrame {
   gboolean memory_stream_must_wait;
 } GstTexelFrame;
 
-/* The stream on which to turn `in` into `out` with the fewest waits. Of several inputs, give any.
- * NULL on failure. */
+/* The stream on which to turn `in` into `out` with the fewest waits. NULL on failure. */
 TxStream *gst_texel_frame_choose_stream(GstTexelDeviceHolder *holder, GstBuffer *in, GstBuffer *out,
                                         GError **error);
 

@@ -28,6 +28,10 @@ GstBufferPool *gst_texel_cuda_choose_pool(GstTexelCuda *cuda, GstQuery *allocati
   return NULL;
 }
 
+gboolean gst_texel_buffer_is_cuda(GstBuffer *buffer) {
+  return FALSE;
+}
+
 gboolean gst_texel_cuda_needs_upload(GstBuffer *buffer) {
   return FALSE;
 }

@@ -211,6 +211,10 @@ GstBufferPool *gst_texel_cuda_choose_pool(GstTexelCuda *cuda, GstQuery *allocati
   return gst_texel_cuda_new_pool(cuda, caps, NULL);
 }
 
+gboolean gst_texel_buffer_is_cuda(GstBuffer *buffer) {
+  return cuda_memory_of(buffer) != NULL;
+}
+
 gboolean gst_texel_cuda_needs_upload(GstBuffer *buffer) {
   return GST_MEMORY_FLAG_IS_SET(cuda_memory_of(buffer), GST_CUDA_MEMORY_TRANSFER_NEED_UPLOAD);
 }

@@ -40,6 +40,9 @@ GstBufferPool *gst_texel_cuda_new_pool(GstTexelCuda *cuda, GstCaps *caps, guint 
  * downstream's stream. NULL on failure. */
 GstBufferPool *gst_texel_cuda_choose_pool(GstTexelCuda *cuda, GstQuery *allocation);
 
+/* Whether the buffer is one CUDAMemory, in any context. */
+gboolean gst_texel_buffer_is_cuda(GstBuffer *buffer);
+
 /* Whether mapping a CUDAMemory buffer's device side will queue an upload. The next map of its host
  * side does not wait for that. */
 gboolean gst_texel_cuda_needs_upload(GstBuffer *buffer);

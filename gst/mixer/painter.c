@@ -42,7 +42,9 @@ static gboolean follow_leader(GstTexelPainter *painter, const GPtrArray *pads, G
       leader = pad;
   }
   g_autoptr(GstBuffer) buffer = leader ? gst_texel_mixer_pad_buffer(leader) : NULL;
-  if (buffer && gst_texel_input_lead(&leader->source.input, painter->holder, buffer))
+  /* Caps that change only the memory hold at once, while the old buffer may still be shown. */
+  if (buffer && gst_texel_buffer_is_cuda(buffer) &&
+      gst_texel_input_lead(&leader->source.input, painter->holder, buffer))
     gst_texel_output_drop_pool(&painter->output);
   if (painter->output.pool)
     return TRUE;
@@ -138,8 +140,8 @@ static gboolean open_pad(GstTexelPainter *painter, GstTexelMixerPad *pad, GstBuf
 
 static gboolean launch(GstTexelPainter *painter, const Cast *cast, GstBuffer *out, GError **error) {
   GstTexelDeviceHolder *holder = painter->holder;
-  GstBuffer *any = cast->pads->len > 0 ? cast->buffers->pdata[0] : out;
-  TxStream *stream = gst_texel_frame_choose_stream(holder, any, out, error);
+  /* An input's stream may go with its pad, while the holder still waits on it for other inputs. */
+  TxStream *stream = gst_texel_frame_choose_stream(holder, out, out, error);
   g_autofree GstTexelFrame *frames = g_new(GstTexelFrame, cast->pads->len + 1);
   int n_frames = 0;
   gboolean ok = stream != NULL;
