@@ -55,9 +55,14 @@ static void run_case(const void *data) {
 
 static void add_case(const char *path, const TxCpuSet *set, TxBackendTest test, const void *data) {
   g_autofree char *full_path = g_strconcat(path, "/", set ? set->name : "cuda", NULL);
+  /* Kept to the end, since GLib would free only those that it runs. */
+  static GPtrArray *cases;
+  if (!cases)
+    cases = g_ptr_array_new();
   Case *self = g_new(Case, 1);
   *self = (Case){set, test, data};
-  g_test_add_data_func_full(full_path, self, run_case, g_free);
+  g_ptr_array_add(cases, self);
+  g_test_add_data_func(full_path, self, run_case);
 }
 
 void tx_test_add_cpu_backends(const char *path, TxBackendTest test, const void *data) {
