@@ -15,11 +15,11 @@ PICTURE = (
     "color=s=36x24:r=25,format=gbrap,"
     "geq=r='40+170*X/W':g='60+150*Y/H':b='200-100*(X+Y)/(W+H)':a='30+200*X/W',scale={}:{}"
 )
-# A file's name, its size, ffmpeg's options, and the decoder's element and format.
+# A file's name, its size, ffmpeg's options, and the decoder's elements and format.
 FILES = {
     "v210": ("v210.mov", 94, 64, "-c:v v210", "qtdemux", "v210"),
     "16-bit PNG": ("deep.png", 95, 63, "-pix_fmt rgba64be -update 1", "pngdec", "64"),
-    "WebM with alpha": ("alpha.webm", 96, 64, "-c:v libvpx-vp9 -pix_fmt yuva420p -lossless 1", "vp9alphadecodebin", "A420"),
+    "WebM with alpha": ("alpha.webm", 96, 64, "-c:v libvpx-vp9 -pix_fmt yuva420p -lossless 1", "vp9alphadecodebin vp9dec", "A420"),
     "DV": ("tape.dv", 720, 480, "-r 30000/1001 -pix_fmt yuv411p", "avdec_dvvideo", "Y41B"),
     "ProRes 4444": ("master.mov", 96, 64, "-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le", "avdec_prores", "A444"),
 }
@@ -32,8 +32,9 @@ def run(command: str) -> bytes:
 def mean_error(name: str, width: int, height: int, options: str, decoder: str, given: str) -> float:
     if not shutil.which("ffmpeg"):
         raise tap.Skip("no ffmpeg")
-    if subprocess.run(["gst-inspect-1.0", "--exists", decoder], check=False).returncode:
-        raise tap.Skip(f"no {decoder}")
+    for element in decoder.split():
+        if subprocess.run(["gst-inspect-1.0", "--exists", element], check=False).returncode:
+            raise tap.Skip(f"no {element}")
     with tempfile.TemporaryDirectory() as folder:
         path, picture = f"{folder}/{name}", PICTURE.format(width, height)
         run(f"ffmpeg -v error -f lavfi -i {picture} -frames:v {FRAMES} {options} {path}")

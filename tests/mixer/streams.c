@@ -115,6 +115,10 @@ static void report_loss(TxMixRig *rig, int input) {
 
 /* The last picture stands in for a lost one, but not under caps that are not its own. */
 static void test_lost_frames(const void *unused) {
+  if (!GST_CHECK_VERSION(1, 22, 0)) {
+    g_test_skip("GStreamer 1.20 keeps no picture through a gap");
+    return;
+  }
   g_autoptr(TxMixRig) rig = tx_mix_rig_new("texelmixer", "format=RGB,width=60,height=24");
   tx_mix_rig_add(rig, RGB, "");
   tx_mix_rig_add(rig, RGB, "xpos=20");
