@@ -1,16 +1,13 @@
 /* Ordered dither. A thread takes one chunk of several rows, which share their part of the screen.
  */
 #include "common/device/cuda/launch.cuh"
+#include "common/device/cuda/words.cuh"
 #include "kernels/dither/cuda/shapes.h"
 
 template <int N> struct alignas(N < 4 ? 4 * N : 16) Words { uint32_t at[N]; };
 
 /* The screen for N words of a row. */
 template <TxDitherWay Way, int N> using Screen = Words<Way == TX_DITHER_BY_THRESHOLD ? N : 2 * N>;
-
-TX_DEVICE uint32_t byte_of(uint32_t word, int index) {
-  return __byte_perm(word, 0, 0x4440 + index);
-}
 
 template <TxDitherWay Way, int N>
 TX_DEVICE uint32_t screen_word(const TxDitherJob &job, const int32_t *tones,
@@ -21,7 +18,7 @@ TX_DEVICE uint32_t screen_word(const TxDitherJob &job, const int32_t *tones,
     uint32_t codes[4]; /* in byte 2 */
     TX_UNROLL
     for (int i = 0; i < 4; i++) {
-      uint32_t value = byte_of(values, i);
+      uint32_t value = sample_of<1>(&values, i);
       uint32_t tone =
           Way == TX_DITHER_BY_TABLE ? tones[value] : value * tx_tone_step(job.top_level);
       uint32_t offset = screen.at[2 * index + i / 2] >> 16 * (i % 2) & 0xffff;
@@ -48,11 +45,9 @@ template <int N, bool Whole> TX_DEVICE void store(uint8_t *to, const Words<N> &c
     TX_UNROLL
     for (int i = 0; i < 4 * N; i++)
       if (i < bytes)
-        to[i] = byte_of(chunk.at[i / 4], i % 4);
-  } else if constexpr (N == 4) {
-    __stcs((uint4 *)to, make_uint4(chunk.at[0], chunk.at[1], chunk.at[2], chunk.at[3]));
+        to[i] = sample_of<1>(chunk.at, i);
   } else {
-    __stcs((uint32_t *)to, chunk.at[0]);
+    stream_words(to, chunk.at);
   }
 }
 
