@@ -11,8 +11,8 @@
 /* All zero is an output without caps. Others may read the fields. */
 typedef struct GstTexelOutput {
   GstTexelFrameType type;
-  gboolean
-      has_spare_rows; /* set by an owner that fills them; see gst_texel_layout_with_spare_rows() */
+  /* Set by an owner that fills them; see gst_texel_layout_with_spare_rows(). */
+  gboolean has_spare_rows;
   GstBufferPool *pool;
   GstCaps *pool_caps;
   GstTexelStandIns stand_ins;

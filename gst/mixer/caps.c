@@ -74,7 +74,7 @@ static TxShape fixate_shape(GstStructure *fields, const GPtrArray *all, const GP
   return shape;
 }
 
-/* What the main_pad says of its light holds for the output too, unless that is converted. */
+/* What the main pad says of its light holds for the output too, unless that is converted. */
 static void copy_light(GstStructure *fields, const GstTexelMixerPad *main_pad) {
   static const char *const names[] = {"mastering-display-info", "content-light-level"};
   for (size_t i = 0; main_pad && i < G_N_ELEMENTS(names); i++) {

@@ -37,8 +37,8 @@ typedef struct Cutter {
   const TxCanvas *canvas;
   TxLayer *const *layers;
   GArray *pieces;
-  GArray
-      *stack; /* TxLayerEntry: for each rectangle that is being cut, its layers from the top down */
+  /* TxLayerEntry: for each rectangle that is being cut, its layers from the top down. */
+  GArray *stack;
 } Cutter;
 
 /* Rows come first, since long ones are what is fast. */
