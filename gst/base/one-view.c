@@ -1,6 +1,5 @@
 #include "gst/base/one-view.h"
 
-#include "gst/caps/video-format.h"
 #include "kernels/recode/recode.h"
 #include "kernels/sample/math/position.h"
 #include "kernels/sample/plan/field.h"
@@ -25,15 +24,14 @@ static gboolean only_recodes(const GstTexelViewJob *job) {
   if (!(job->input->type.needs_stand_in || job->output->type.needs_stand_in) ||
       !view->same_places || view->color || params->alpha_mode != TX_ALPHA_INDEPENDENT)
     return FALSE;
-  TxFrameInfo in = gst_texel_stored_frame_info(&view->in);
-  TxFrameInfo out = gst_texel_stored_frame_info(&view->out);
-  if (!tx_can_recode(&in, &out))
+  const TxFrameInfo *in = &view->stored_in, *out = &view->stored_out;
+  if (!tx_can_recode(in, out))
     return FALSE;
-  if (!tx_recode_moves_chroma(&in, &out))
+  if (!tx_recode_moves_chroma(in, out))
     return TRUE;
   return params->filter <= TX_FILTER_LINEAR && !params->antialias &&
          tx_mode_reads_edge(params->address_x) && tx_mode_reads_edge(params->address_y) &&
-         !(job->by_field && (in.format.sub_y || out.format.sub_y));
+         !(job->by_field && (in->format.sub_y || out->format.sub_y));
 }
 
 static gboolean launch_item(const GstTexelViewJob *job, const TxSampleItem *item, GError **error) {

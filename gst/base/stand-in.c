@@ -1,6 +1,5 @@
 #include "gst/base/stand-in.h"
 
-#include "gst/caps/video-format.h"
 #include "gst/memory/host-packing.h"
 #include "kernels/recode/recode.h"
 
@@ -16,8 +15,7 @@ typedef struct Shape {
 } Shape;
 
 static Shape stored_shape(const GstTexelFrameType *type) {
-  TxFrameInfo info = gst_texel_stored_frame_info(&type->video);
-  return (Shape){info, type->needs_host ? tx_planar_layout(&info) : type->layout};
+  return (Shape){type->stored, type->needs_host ? tx_planar_layout(&type->stored) : type->layout};
 }
 
 static Shape stand_in_shape(const Shape *stored, TxSide side) {

@@ -101,14 +101,18 @@ static gboolean has_integers(const GstVideoFormatInfo *info) {
   return (info->flags & ~plain) == 0 && info->depth[0] <= 16;
 }
 
+static gboolean is_described(const GstVideoFormatInfo *info, const TxFormat *table) {
+  return has_integers(info) && table->components[0].step != 0 && !has_clashing_fields(table);
+}
+
 gboolean gst_texel_format_needs_host(const GstVideoFormatInfo *info) {
   TxFormat format = read_table(info);
-  return !has_integers(info) || format.components[0].step == 0 || has_clashing_fields(&format);
+  return !is_described(info, &format);
 }
 
 TxFormat gst_texel_describe_format(const GstVideoFormatInfo *info) {
   TxFormat format = read_table(info);
-  if (!gst_texel_format_needs_host(info))
+  if (is_described(info, &format))
     return format;
   const GstVideoFormatInfo *unpacked = gst_video_format_get_info(info->unpack_format);
   format.n_components = GST_VIDEO_FORMAT_INFO_HAS_PALETTE(info) ? 4 : format.n_components;

@@ -30,9 +30,9 @@ gboolean gst_texel_frame_type_set(GstTexelFrameType *type, GstCaps *caps, GError
     next.width = info.width;
     next.height = info.height;
     next.video = info;
+    next.stored = gst_texel_stored_frame_info(&info);
     next.needs_host = gst_texel_format_needs_host(info.finfo);
-    TxFormat format = gst_texel_describe_format(info.finfo);
-    next.needs_stand_in = tx_needs_stand_in(&format);
+    next.needs_stand_in = tx_needs_stand_in(&next.stored.format);
   }
   next.caps = gst_caps_ref(caps);
   gst_texel_frame_type_clear(type);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gst/caps/raw.h"
+#include "kernels/color/format.h"
 
 /* For fixed caps of any media type that texel carries: raw video has GStreamer's default strides.
  * Fails with TX_ERROR_FRAME, naming the cause, for unusable caps or a frame past the limits. */
@@ -14,6 +15,7 @@ typedef struct GstTexelFrameType {
   GstVideoFormat format; /* UNKNOWN, with a size of 0 by 0, unless it is raw video */
   int width, height;
   GstVideoInfo video;      /* for raw video */
+  TxFrameInfo stored;      /* of `video`, as in gst_texel_stored_frame_info() */
   gboolean needs_host;     /* as in gst_texel_format_needs_host() */
   gboolean needs_stand_in; /* to be sampled */
 } GstTexelFrameType;

@@ -1,6 +1,5 @@
 #include "gst/deinterlace/pixels.h"
 
-#include "gst/caps/formats.h"
 #include "kernels/fields/fields.h"
 
 GstBuffer *gst_texel_keep_fields(GstTexelFilter *filter, GstBuffer *in, gboolean is_held,
@@ -30,8 +29,7 @@ gboolean gst_texel_draw_turn(GstTexelFilter *filter, const GstVideoInfo *video,
                              .parity = turn->parity,
                              .interleaved =
                                  video->interlace_mode != GST_VIDEO_INTERLACE_MODE_ALTERNATE};
-  TxFormat format = gst_texel_describe_format(video->finfo);
-  tx_words_of_format(&request.words, &format);
+  tx_words_of_format(&request.words, &type->stored.format);
   GstTexelFrame frames[TX_N_FIELDS + 1];
   int n_open = 0;
   TxStream *stream = gst_texel_frame_choose_stream(holder, pixels[TX_PRESENT], out, error);

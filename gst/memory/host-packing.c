@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "common/host-memory.h"
-#include "gst/caps/formats.h"
 
 enum {
   /* Pixels after a line. Some of GStreamer's functions work on whole groups. */
@@ -53,7 +52,7 @@ static gboolean begin(Lines *lines, const GstTexelFrameType *type, GstBuffer *bu
     return FALSE;
   if (!gst_video_frame_map(&lines->frame, &video, buffer, access | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))
     return TX_FAIL(error, TX_ERROR_FRAME, "the buffer's memory cannot be mapped");
-  lines->planar = gst_texel_describe_format(video.finfo);
+  lines->planar = type->stored.format;
   lines->channel_bits = (int)gst_video_format_get_info(video.finfo->unpack_format)->depth[0];
   /* These functions skip a last tile that is partly in the picture. */
   lines->width =

@@ -6,6 +6,7 @@
 #include "gst/caps/color.h"
 #include "gst/caps/multiview.h"
 #include "gst/caps/video-format.h"
+#include "kernels/recode/recode.h"
 
 #define MAX_EXTENSION (1 << 20) /* pixels; doubles still place a ray to a billionth of one */
 #define SAMPLE_REACH 2          /* output pixels past the frame, for chroma and for slopes */
@@ -198,9 +199,12 @@ gboolean gst_texel_view_init(GstTexelView *view, const GstTexelViewRequest *requ
   *view = (GstTexelView){
       .in = *request->in,
       .out = *out,
+      .stored_in = gst_texel_stored_frame_info(request->in),
+      .stored_out = gst_texel_stored_frame_info(out),
       .corrected = gst_texel_view_corrected_shape(request),
-      .params = {.in = gst_texel_frame_info(request->in), .out = gst_texel_output_frame_info(out)},
   };
+  view->params.in = tx_stand_in(&view->stored_in, TX_SIDE_INPUT);
+  view->params.out = tx_stand_in(&view->stored_out, TX_SIDE_OUTPUT);
   if (request->frame_width > 0) {
     view->params.in.width = request->frame_width;
     view->params.in.height = request->frame_height;
@@ -218,10 +222,8 @@ gboolean gst_texel_view_init(GstTexelView *view, const GstTexelViewRequest *requ
   view->same_places = keeps_places(view);
   bool flattens =
       view->params.alpha_mode == TX_ALPHA_FLATTEN && view->params.in.format.n_components > TX_ALPHA;
-  TxFrameInfo stored_in = gst_texel_stored_frame_info(request->in);
-  TxFrameInfo stored_out = gst_texel_stored_frame_info(out);
-  view->same_colors =
-      !view->color && !flattens && gst_texel_same_encoding_and_siting(&stored_in, &stored_out);
+  view->same_colors = !view->color && !flattens &&
+                      gst_texel_same_encoding_and_siting(&view->stored_in, &view->stored_out);
   return TRUE;
 }
 

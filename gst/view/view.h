@@ -35,6 +35,9 @@ typedef struct GstTexelViewRequest {
 /* It never changes once made, so any thread may read it. */
 typedef struct GstTexelView {
   GstVideoInfo in, out;
+  /* Those two, as in gst_texel_stored_frame_info(). */
+  TxFrameInfo stored_in, stored_out;
+
   TxRect picture;      /* what the crop meta leaves of the input frame */
   TxResolvedWarp warp; /* to the picture, whose top-left corner is (0, 0) */
   TxShape corrected;   /* with `extend`, as far as the output reaches */

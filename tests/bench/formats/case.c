@@ -1,6 +1,5 @@
 #include "tests/bench/formats/case.h"
 
-#include "gst/caps/video-format.h"
 #include "tests/bench/harness.h"
 
 const TxFormatsCase tx_formats_cases[] = {
@@ -30,13 +29,11 @@ void tx_formats_run_clear(TxFormatsRun *run) {
 }
 
 void tx_formats_run_bind(TxFormatsRun *run, uint8_t *in, uint8_t *out) {
-  TxFrameInfo from = gst_texel_stored_frame_info(&run->in.video);
-  TxFrameInfo to = gst_texel_stored_frame_info(&run->out.video);
   TxPlane in_planes[TX_MAX_PLANES], out_planes[TX_MAX_PLANES];
   tx_frame_layout_planes(&run->in.layout, in, in_planes);
   tx_frame_layout_planes(&run->out.layout, out, out_planes);
-  tx_recode_prepare(&run->job, (TxRecodeSide){&from, &run->in.layout, in_planes},
-                    (TxRecodeSide){&to, &run->out.layout, out_planes}, false);
+  tx_recode_prepare(&run->job, (TxRecodeSide){&run->in.stored, &run->in.layout, in_planes},
+                    (TxRecodeSide){&run->out.stored, &run->out.layout, out_planes}, false);
 }
 
 void tx_formats_run_on_cpu(void *data) {
