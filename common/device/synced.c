@@ -262,6 +262,13 @@ void tx_synced_expect_foreign_streams(TxSynced *synced) {
   pthread_mutex_unlock(&synced->lock);
 }
 
+void tx_synced_distrust_device(TxSynced *synced) {
+  pthread_mutex_lock(&synced->lock);
+  if (synced->head == TX_HEAD_SYNCED)
+    synced->head = TX_HEAD_AT_HOST;
+  pthread_mutex_unlock(&synced->lock);
+}
+
 static gboolean transfer_if(TxSynced *self, TxHead head, TxStream *stream, TxCopyKind kind,
                             GError **error) {
   pthread_mutex_lock(&self->lock);

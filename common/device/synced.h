@@ -50,6 +50,9 @@ gboolean tx_synced_end(TxSynced *synced, TxStream *stream, GError **error);
  * and get its handle again, or use CUDA's per-thread stream. */
 void tx_synced_expect_foreign_streams(TxSynced *synced);
 
+/* If both sides are current, only the host's is from now on. */
+void tx_synced_distrust_device(TxSynced *synced);
+
 /* Starts the upload, or the download, on `stream` if the other side is the head. Does not block. */
 gboolean tx_synced_push(TxSynced *synced, TxStream *stream, GError **error);
 gboolean tx_synced_pull(TxSynced *synced, TxStream *stream, GError **error);

@@ -69,6 +69,16 @@ static GstFlowReturn pool_alloc_buffer(GstBufferPool *pool, GstBuffer **buffer,
   return GST_FLOW_OK;
 }
 
+/* rgb2bayer fills its output through a map for reading, which would leave the device with the
+ * buffer's last frame. */
+static GstFlowReturn pool_acquire_buffer(GstBufferPool *pool, GstBuffer **buffer,
+                                         GstBufferPoolAcquireParams *params) {
+  GstFlowReturn flow = PARENT_CLASS->acquire_buffer(pool, buffer, params);
+  if (flow == GST_FLOW_OK)
+    tx_synced_distrust_device(gst_texel_memory_get_synced(gst_buffer_peek_memory(*buffer, 0)));
+  return flow;
+}
+
 static gboolean pool_start(GstBufferPool *pool) {
   GST_TEXEL_BUFFER_POOL(pool)->recycler = gst_texel_recycler_new();
   return PARENT_CLASS->start(pool);
@@ -94,6 +104,7 @@ static void gst_texel_buffer_pool_class_init(GstTexelBufferPoolClass *klass) {
   pool_class->start = pool_start;
   pool_class->stop = pool_stop;
   pool_class->alloc_buffer = pool_alloc_buffer;
+  pool_class->acquire_buffer = pool_acquire_buffer;
 }
 
 static void gst_texel_buffer_pool_init(GstTexelBufferPool *self) {}

@@ -73,6 +73,18 @@ static void test_filesink(const void *unused) {
   g_assert_true(g_bytes_equal(from_gpu, from_cpu));
 }
 
+#define DEMOSAICED                                                                                 \
+  SOURCE " ! videoconvert ! rgb2bayer ! texeldebayer backend=%s ! fakesink name=sink"
+
+/* rgb2bayer does that to the buffers of texel's pool. */
+static void test_writer_maps_to_read(const void *unused) {
+  if (!tx_test_needs_elements("rgb2bayer"))
+    return;
+  g_autoptr(GArray) expected = tx_test_pipeline_checksums(tx_test_pipeline_new(DEMOSAICED, "cpu"));
+  g_autoptr(GArray) actual = tx_test_pipeline_checksums(tx_test_pipeline_new(DEMOSAICED, "cuda"));
+  tx_test_assert_checksums_equal(actual, expected);
+}
+
 static void test_tee_copies_once(const void *unused) {
   tx_test_take_logged_copies();
   g_array_unref(tx_test_pipeline_checksums(tx_test_pipeline_new(
@@ -186,6 +198,8 @@ int main(int argc, char **argv) {
     tx_test_add_element_case(path, TX_TEST_ON_ALL, test_neighbour, &neighbours[i]);
   }
   tx_test_add_element_case("/neighbours/filesink", TX_TEST_ON_GPUS, test_filesink, NULL);
+  tx_test_add_element_case("/neighbours/writer-maps-to-read", TX_TEST_ON_GPUS,
+                           test_writer_maps_to_read, NULL);
   tx_test_add_element_case("/neighbours/tee-copies-once", TX_TEST_ON_GPUS, test_tee_copies_once,
                            NULL);
   tx_test_add_element_case("/neighbours/buffers-outlive-pipeline", TX_TEST_ON_ALL,
