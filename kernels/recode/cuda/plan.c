@@ -5,14 +5,24 @@
 
 extern const unsigned char tx_recode_fatbin[];
 
+enum {
+  DOUBLED = 3, /* in place of half the taps */
+};
+
+#define FUNCTION(fields, way)                                                                      \
+  { tx_recode_fatbin, "tx_recode_" #fields "x" way, TRUE }
+#define FUNCTIONS(fields)                                                                          \
+  {                                                                                                \
+    FUNCTION(fields, "1"), FUNCTION(fields, "2"), FUNCTION(fields, "4"),                           \
+        FUNCTION(fields, "2_doubled")                                                              \
+  }
+
 TxCudaLaunch tx_recode_plan_cuda(void *data, const TxGpuInfo *gpu) {
-#define FUNCTION(fields, taps)                                                                     \
-  [(taps) / 2] = { tx_recode_fatbin, "tx_recode_" #fields "x" #taps, TRUE }
-  static const TxCudaFunction functions[][3] = {
-      [2] = {FUNCTION(2, 1), FUNCTION(2, 2), FUNCTION(2, 4)},
-      [3] = {FUNCTION(3, 1), FUNCTION(3, 2), FUNCTION(3, 4)},
-      [4] = {FUNCTION(4, 1), FUNCTION(4, 2), FUNCTION(4, 4)},
-      [6] = {FUNCTION(6, 1)}, /* RGB, which has no chroma to blend */
+  static const TxCudaFunction functions[][DOUBLED + 1] = {
+      [2] = FUNCTIONS(2),
+      [3] = FUNCTIONS(3),
+      [4] = FUNCTIONS(4),
+      [6] = {FUNCTION(6, "1")}, /* RGB, which has no chroma to blend */
   };
   TxRecodeJob *job = data;
   int most_taps = 1, n_blocks = 0;
@@ -23,7 +33,9 @@ TxCudaLaunch tx_recode_plan_cuda(void *data, const TxGpuInfo *gpu) {
     n_blocks += tx_div_up(job->out.planes[p].row_bytes, 4 * TX_RECODE_THREADS);
     most_taps = MAX(most_taps, job->out.planes[p].n_taps);
   }
-  return (TxCudaLaunch){.function = &functions[job->out.word_fields][most_taps / 2],
+  bool doubles = most_taps == 2 && job->down[1].step == 4 && !job->keeps_fraction;
+  return (TxCudaLaunch){.function =
+                            &functions[job->out.word_fields][doubles ? DOUBLED : most_taps / 2],
                         .grid = {n_blocks, tx_div_up(job->out.planes[0].rows, TX_RECODE_BAND), 1},
                         .block = {TX_RECODE_THREADS, 1, 1}};
 }

@@ -4,6 +4,7 @@
 #include "common/device/cuda/launch.cuh"
 #include "kernels/recode/cuda/shapes.h"
 #include "kernels/recode/job.h"
+#include "kernels/sample/math/pixel.h"
 
 /* Where a tap lies in each row of the input. */
 struct Tap {
@@ -45,7 +46,7 @@ TX_DEVICE Field<TAPS> find_field(const TxRecodeJob &job, TxFieldSpot spot, int p
 
 template <int TAPS>
 TX_DEVICE uint32_t read_code(const TxRecodeJob &job, const Field<TAPS> &field, int tap, int y) {
-  const uint8_t *at = field.data + (y * field.pitch + field.taps[tap].byte);
+  const uint8_t *at = field.data + field.taps[tap].byte + (uint64_t)(uint32_t)y * field.pitch;
   uint32_t word = __byte_perm(__ldg((const uint32_t *)at), 0, job.in.byte_order);
   return word >> field.taps[tap].shift & field.mask;
 }
@@ -64,28 +65,64 @@ TX_DEVICE uint32_t make_code(const TxRecodeJob &job, const Field<TAPS> &field, T
     return tx_recode_round(tx_recode_blend(column(0), column(1), field.weight), job.keeps_fraction);
 }
 
+template <int TAPS> TX_DEVICE bool is_chroma(const Field<TAPS> &field) {
+  return field.component == 1 || field.component == 2;
+}
+
 template <int FIELDS, int TAPS>
 TX_DEVICE uint32_t make_word(const TxRecodeJob &job, const Field<TAPS> (&fields)[FIELDS], int y) {
   TxRecodeTaps whole = {y, y, 0},
                chroma = tx_recode_taps(job.down[1], y, job.in.components[1].height);
   uint32_t word = job.out.filler;
   TX_UNROLL
-  for (const Field<TAPS> &field : fields) {
-    bool is_chroma = field.component == 1 || field.component == 2;
-    word |= make_code(job, field, is_chroma ? chroma : whole) << field.shift;
-  }
+  for (const Field<TAPS> &field : fields)
+    word |= make_code(job, field, is_chroma(field) ? chroma : whole) << field.shift;
   return __byte_perm(word, 0, job.out.byte_order);
 }
 
-template <int FIELDS, int TAPS>
+/* Where chroma has half the output's rows, four words from an even row on need four rows of any
+ * field, and word i lies between rows (i + 1) / 2 and the next. Codes are floats from 2^23 up, so
+ * that one fused step blends and rounds as the definition does. */
+template <int FIELDS>
+TX_DEVICE void make_doubled_words(const TxRecodeJob &job, const Field<2> (&fields)[FIELDS], int y,
+                                  uint32_t (&words)[4]) {
+  float codes[FIELDS][4];
+  uint32_t start = job.out.filler;
+  TX_UNROLL
+  for (int k = 0; k < FIELDS; k++) {
+    start -= TX_INTEGER_BIAS_BITS << fields[k].shift;
+    TX_UNROLL
+    for (int i = 0; i < 4; i++) {
+      int chroma_row = tx_clamp(y / 2 - 1 + i, 0, job.in.components[1].height - 1);
+      uint32_t code = read_code(job, fields[k], 0, is_chroma(fields[k]) ? chroma_row : y + i);
+      codes[k][i] = __uint_as_float(code | TX_INTEGER_BIAS_BITS);
+    }
+  }
+  TX_UNROLL
+  for (int i = 0; i < 4; i++) {
+    uint32_t word = start;
+    int above = (i + 1) / 2;
+    TX_UNROLL
+    for (int k = 0; k < FIELDS; k++) {
+      float weight = is_chroma(fields[k]) ? (job.down[1].start + 8 + 4 * i - 8 * above) / 8.0f
+                                          : (float)(i - above);
+      float code = fmaf(weight, codes[k][above + 1] - codes[k][above], codes[k][above]);
+      word += __float_as_uint(code) * (1u << fields[k].shift);
+    }
+    words[i] = __byte_perm(word, 0, job.out.byte_order);
+  }
+}
+
+template <int FIELDS, int TAPS, bool DOUBLES = false>
 TX_DEVICE void make_column(const TxRecodeJob &job, const TxCodedPlane &plane, unsigned word) {
-  constexpr int BATCH = FIELDS * TAPS <= 4 ? 4 : 2; /* rows whose loads are under way together */
+  /* The rows whose loads are under way together. */
+  constexpr int BATCH = DOUBLES || FIELDS * TAPS <= 4 ? 4 : 2;
   unsigned period = word / plane.period;
   Field<TAPS> fields[FIELDS];
   TX_UNROLL
   for (int k = 0; k < FIELDS; k++)
     fields[k] = find_field<TAPS>(job, plane.spots[word - period * plane.period][k], (int)period);
-  int band = tx_div_up(plane.rows, (int)gridDim.y), y = (int)blockIdx.y * band;
+  int band = BATCH * tx_div_up(plane.rows, BATCH * (int)gridDim.y), y = (int)blockIdx.y * band;
   int end = min(y + band, plane.rows), bytes = plane.row_bytes - 4 * (int)word;
   uint8_t *column = plane.data + 4 * word;
   uint32_t pitch = (uint32_t)plane.pitch;
@@ -93,9 +130,13 @@ TX_DEVICE void make_column(const TxRecodeJob &job, const TxCodedPlane &plane, un
 #pragma unroll 1
   for (; bytes >= 4 && y + BATCH <= end; y += BATCH) {
     uint32_t words[BATCH];
-    TX_UNROLL
-    for (int i = 0; i < BATCH; i++)
-      words[i] = make_word(job, fields, y + i);
+    if constexpr (DOUBLES) {
+      make_doubled_words(job, fields, y, words);
+    } else {
+      TX_UNROLL
+      for (int i = 0; i < BATCH; i++)
+        words[i] = make_word(job, fields, y + i);
+    }
     TX_UNROLL
     for (int i = 0; i < BATCH; i++)
       *(uint32_t *)(column + (y + i) * pitch) = words[i];
@@ -108,31 +149,30 @@ TX_DEVICE void make_column(const TxRecodeJob &job, const TxCodedPlane &plane, un
   }
 }
 
-template <int FIELDS, int MOST_TAPS> TX_DEVICE void run(const TxRecodeJob &job) {
+template <int FIELDS, int MOST_TAPS, bool DOUBLES> TX_DEVICE void run(const TxRecodeJob &job) {
   int p = 0;
   while ((int)blockIdx.x >= job.first_blocks[p + 1])
     p++;
   const TxCodedPlane &plane = job.out.planes[p];
   unsigned word = (blockIdx.x - job.first_blocks[p]) * TX_RECODE_THREADS + threadIdx.x;
   if (MOST_TAPS > 1 && plane.n_taps > 1)
-    make_column<FIELDS, MOST_TAPS>(job, plane, word);
+    make_column<FIELDS, MOST_TAPS, DOUBLES>(job, plane, word);
   else
     make_column<FIELDS, 1>(job, plane, word);
 }
 
-#define KERNEL(fields, taps)                                                                       \
+#define KERNEL(name, ...)                                                                          \
   extern "C" __global__ void __launch_bounds__(TX_RECODE_THREADS)                                  \
-      tx_recode_##fields##x##taps(const __grid_constant__ TxRecodeJob job) {                       \
-    run<fields, taps>(job);                                                                        \
+      name(const __grid_constant__ TxRecodeJob job) {                                              \
+    run<__VA_ARGS__>(job);                                                                         \
   }
+#define KERNELS(fields)                                                                            \
+  KERNEL(tx_recode_##fields##x1, fields, 1, false)                                                 \
+  KERNEL(tx_recode_##fields##x2, fields, 2, false)                                                 \
+  KERNEL(tx_recode_##fields##x4, fields, 4, false)                                                 \
+  KERNEL(tx_recode_##fields##x2_doubled, fields, 2, true)
 
-KERNEL(2, 1)
-KERNEL(2, 2)
-KERNEL(2, 4)
-KERNEL(3, 1)
-KERNEL(3, 2)
-KERNEL(3, 4)
-KERNEL(4, 1)
-KERNEL(4, 2)
-KERNEL(4, 4)
-KERNEL(6, 1)
+KERNELS(2)
+KERNELS(3)
+KERNELS(4)
+KERNEL(tx_recode_6x1, 6, 1, false)
