@@ -28,6 +28,7 @@ static const KernelCase kernel_cases[] = {
     {"4 × 1080p → 4K grid, NV12", {"NV12", FHD}, {"NV12", UHD}, 2, .alpha = 1},
     {"64 × 1080p → 4K grid, NV12", {"NV12", FHD}, {"NV12", UHD}, 8, .alpha = 1},
     {"16 × 1080p → 4K grid, NV12, translucent", {"NV12", FHD}, {"NV12", UHD}, 4, .alpha = 0.5},
+    {"16 × 1080p → 4K grid, RGBA, translucent", {"RGBA", FHD}, {"RGBA", UHD}, 4, .alpha = 0.5},
     {"dual fisheye → equirect, 5760×2880 NV12",
      {"NV12", 5760, 2880},
      {"NV12", 5760, 2880},
@@ -165,7 +166,7 @@ static void measure_pipelines(const TxMixerCase *row) {
   double ours[N_ROUNDS], theirs[N_ROUNDS];
   for (int i = 0; i < N_ROUNDS; i++) {
     ours[i] = time_pipeline(row, "texelmixer");
-    theirs[i] = time_pipeline(row, "cudacompositor background=black");
+    theirs[i] = time_pipeline(row, "cudacompositor");
   }
   result.ours = tx_bench_median(ours, N_ROUNDS);
   tx_bench_add_peer(&result, "cudacompositor", NULL, tx_bench_median(theirs, N_ROUNDS));
