@@ -3,42 +3,26 @@
 #include "common/device/ring.h"
 #include "config.h"
 #include "kernels/compose/cpu/run.h"
-#include "kernels/compose/cuda/shapes.h"
+#include "kernels/compose/cuda/plan.h"
 #include "kernels/compose/plan/mask.h"
 #include "kernels/sample/batch.h"
-
-G_STATIC_ASSERT(sizeof(TxBlendJob) <= TX_MAX_JOB_SIZE);
 
 struct TxComposer {
   TxDevice *device;
   TxBatcher *batcher;
   TxRing *ring;
-  GArray *items;  /* of the latest plain pieces */
-  TxBlendJob job; /* the latest */
+  /* Of the latest launch. */
+  GArray *items;          /* of the plain pieces that went to the sampler */
+  GArray *pieces;         /* TxGpuPiece, on a GPU */
+  const TxKernel *kernel; /* that blended, if any */
+  TxGpuBlendJob job;      /* a CPU takes its first member */
 };
 
-#if TX_HAVE_CUDA
-extern const unsigned char tx_blend_fatbin[];
-
-static TxCudaLaunch plan_cuda(void *data, const TxGpuInfo *gpu) {
-  static const TxCudaFunction blend = {tx_blend_fatbin, "tx_blend", FALSE};
-  const TxBlendJob *job = data;
-  int blocks = 0;
-  for (int p = 0; p < job->output.n_stores; p++)
-    blocks += tx_blend_blocks(&job->stores[p], job->widest, job->tallest);
-  return (TxCudaLaunch){
-      .function = &blend, .grid = {job->n_tiles, blocks, 1}, .block = {TX_TILE_THREADS, 1, 1}};
-}
-#endif
-
-static const TxKernel blend_kernel = {
+static const TxKernel cpu_blend_kernel = {
     .name = "blend",
     .job_size = sizeof(TxBlendJob),
     .run_cpu = tx_blend_run_cpu,
     .describe_cpu = tx_blend_describe_cpu,
-#if TX_HAVE_CUDA
-    .plan_cuda = plan_cuda,
-#endif
 };
 
 TxComposer *tx_composer_new(TxDevice *device) {
@@ -47,6 +31,7 @@ TxComposer *tx_composer_new(TxDevice *device) {
   composer->batcher = tx_batcher_new(device);
   composer->ring = tx_ring_new(device);
   composer->items = g_array_new(FALSE, FALSE, sizeof(TxSampleItem));
+  composer->pieces = g_array_new(FALSE, FALSE, sizeof(TxGpuPiece));
   return composer;
 }
 
@@ -54,23 +39,45 @@ void tx_composer_free(TxComposer *composer) {
   tx_batcher_free(composer->batcher);
   tx_ring_free(composer->ring);
   g_array_unref(composer->items);
+  g_array_unref(composer->pieces);
   g_free(composer);
 }
 
-static gboolean launch_plain(TxComposer *composer, TxStream *stream, const TxComposition *what,
-                             TxCpuTerms terms, GError **error) {
-  const GArray *pieces = what->scene->plain;
-  TxSampleItem *items =
-      (TxSampleItem *)(void *)g_array_set_size(composer->items, pieces->len)->data;
-  for (guint i = 0; i < pieces->len; i++) {
-    const TxScenePiece *piece = &g_array_index(pieces, TxScenePiece, i);
-    const TxLayerEntry *entry = &g_array_index(what->scene->entries, TxLayerEntry, piece->first);
-    const TxLayer *layer = what->layers[entry->layer];
-    items[i] = layer->items[layer->lone_items[entry->first_lens]];
-    tx_item_cut(&items[i], piece->rect);
+static void list_tiles(TxComposer *composer, const TxComposition *what) {
+  TxBlendJob *job = &composer->job.blend;
+  job->n_tiles = (int)what->scene->tiles->len;
+  for (int i = 0; i < job->n_tiles; i++) {
+    TxScenePiece tile = g_array_index(what->scene->tiles, TxScenePiece, i);
+    int n_items = 0;
+    for (int e = tile.first; e < tile.first + tile.count; e++) {
+      const TxLayerEntry *entry = &g_array_index(what->scene->entries, TxLayerEntry, e);
+      n_items += entry->n_lenses * tx_items_per_lens(&what->layers[entry->layer]->blend);
+    }
+    job->widest = MAX(job->widest, tile.rect.width);
+    job->tallest = MAX(job->tallest, tile.rect.height);
+    job->deepest = MAX(job->deepest, n_items);
+    if (tx_device_gpu_info(composer->device))
+      g_array_append_vals(composer->pieces, &(TxGpuPiece){tile, TX_NO_ITEM, .n_items = n_items}, 1);
   }
-  return tx_batcher_launch_apart(composer->batcher, stream, &composer->job.output, items,
-                                 (int)pieces->len, terms, error);
+}
+
+static void list_plain(TxComposer *composer, const TxComposition *what) {
+  const TxScene *scene = what->scene;
+  for (guint i = 0; i < scene->plain->len; i++) {
+    TxScenePiece piece = g_array_index(scene->plain, TxScenePiece, i);
+    const TxLayerEntry *entry = &g_array_index(scene->entries, TxLayerEntry, piece.first);
+    const TxLayer *layer = what->layers[entry->layer];
+    int lone = layer->lone_items[entry->first_lens];
+#if TX_HAVE_CUDA
+    if (tx_device_gpu_info(composer->device) && tx_scene_blends(scene, entry->layer) &&
+        tx_joins_tiles(&layer->items[lone])) {
+      g_array_append_vals(composer->pieces, &(TxGpuPiece){piece, lone, .n_items = 1}, 1);
+      continue;
+    }
+#endif
+    GArray *items = g_array_append_vals(composer->items, &layer->items[lone], 1);
+    tx_item_cut(&g_array_index(items, TxSampleItem, items->len - 1), piece.rect);
+  }
 }
 
 /* Lays arrays out one after another in a block. Without `host` it only measures them. */
@@ -91,7 +98,8 @@ static const void *pack(Packer *packer, const void *data, size_t size) {
 }
 
 /* The arrays with the strictest alignment come first. */
-static void pack_job(Packer *packer, TxBlendJob *job, const TxComposition *what) {
+static void pack_job(Packer *packer, TxComposer *composer, const TxComposition *what) {
+  TxBlendJob *job = &composer->job.blend;
   const TxScene *scene = what->scene;
   const TxLayerUse *uses = (const TxLayerUse *)scene->uses->data;
   TxBlendLayer *layers = (TxBlendLayer *)packer->host;
@@ -100,7 +108,7 @@ static void pack_job(Packer *packer, TxBlendJob *job, const TxComposition *what)
   job->items = NULL;
   for (int i = 0, n_items = 0; i < (int)scene->uses->len; i++) {
     const TxLayer *layer = what->layers[i];
-    int count = uses[i].blends ? layer->n_items : 0;
+    int count = uses[i].blends ? layer->n_all_items : 0;
     const TxSampleItem *items = pack(packer, layer->items, sizeof *items * count);
     job->items = job->items ? job->items : items;
     if (layers) {
@@ -118,55 +126,58 @@ static void pack_job(Packer *packer, TxBlendJob *job, const TxComposition *what)
       layers[i].seam.values = seam_values;
     }
   }
-  job->tiles = pack(packer, scene->tiles->data, sizeof *job->tiles * scene->tiles->len);
+  const GArray *pieces = composer->pieces;
+  if (pieces->len > 0)
+    composer->job.pieces = pack(packer, pieces->data, sizeof(TxGpuPiece) * pieces->len);
+  else
+    job->tiles = pack(packer, scene->tiles->data, sizeof *job->tiles * scene->tiles->len);
   job->entries = pack(packer, scene->entries->data, sizeof *job->entries * scene->entries->len);
-}
-
-static void measure_tiles(TxBlendJob *job, const TxComposition *what) {
-  job->n_tiles = (int)what->scene->tiles->len;
-  for (int i = 0; i < job->n_tiles; i++) {
-    const TxScenePiece *tile = &g_array_index(what->scene->tiles, TxScenePiece, i);
-    int n_items = 0;
-    for (int e = tile->first; e < tile->first + tile->count; e++) {
-      const TxLayerEntry *entry = &g_array_index(what->scene->entries, TxLayerEntry, e);
-      n_items += entry->n_lenses * tx_items_per_lens(&what->layers[entry->layer]->blend);
-    }
-    job->widest = MAX(job->widest, tile->rect.width);
-    job->tallest = MAX(job->tallest, tile->rect.height);
-    job->deepest = MAX(job->deepest, n_items);
-  }
 }
 
 static gboolean launch_tiles(TxComposer *composer, TxStream *stream, const TxComposition *what,
                              TxCpuTerms terms, GError **error) {
-  TxBlendJob *job = &composer->job;
-  measure_tiles(job, what);
-  if (job->n_tiles == 0)
-    return TRUE;
+  composer->kernel = &cpu_blend_kernel;
+#if TX_HAVE_CUDA
+  const TxGpuInfo *gpu = tx_device_gpu_info(composer->device);
+  if (gpu) {
+    composer->kernel = &tx_gpu_blend_kernel;
+    tx_plan_blend_blocks(&composer->job, (TxGpuPiece *)(void *)composer->pieces->data,
+                         (int)composer->pieces->len, gpu);
+  }
+#endif
   Packer packer = {0};
-  pack_job(&packer, job, what);
+  pack_job(&packer, composer, what);
   if (!(packer.host = tx_ring_begin(composer->ring, packer.size, error)))
     return FALSE;
   packer.device = tx_ring_address(composer->ring);
-  pack_job(&packer, job, what);
+  pack_job(&packer, composer, what);
   if (!tx_ring_send(composer->ring, stream, error))
     return FALSE;
-  gboolean launched = tx_device_launch(composer->device, stream, &blend_kernel, job, terms, error);
+  gboolean launched =
+      tx_device_launch(composer->device, stream, composer->kernel, &composer->job, terms, error);
   return tx_ring_end(composer->ring, stream, launched ? error : NULL) && launched;
 }
 
 gboolean tx_composer_launch(TxComposer *composer, TxStream *stream, const TxComposition *what,
                             TxCpuTerms terms, GError **error) {
-  composer->job = what->canvas->job;
-  tx_output_bind(&composer->job.output, what->out);
-  return launch_plain(composer, stream, what, terms, error) &&
-         launch_tiles(composer, stream, what, terms, error);
+  TxBlendJob *job = &composer->job.blend;
+  *job = what->canvas->job;
+  tx_output_bind(&job->output, what->out);
+  composer->kernel = NULL;
+  GArray *items = g_array_set_size(composer->items, 0);
+  g_array_set_size(composer->pieces, 0);
+  list_tiles(composer, what); /* first, since they take longest */
+  list_plain(composer, what);
+  return tx_batcher_launch_apart(composer->batcher, stream, &job->output,
+                                 (TxSampleItem *)(void *)items->data, (int)items->len, terms,
+                                 error) &&
+         (job->n_tiles == 0 || launch_tiles(composer, stream, what, terms, error));
 }
 
 char *tx_composer_describe(const TxComposer *composer) {
   const TxGpuInfo *gpu = tx_device_gpu_info(composer->device);
   g_autofree char *plain = composer->items->len > 0 ? tx_batcher_describe(composer->batcher) : NULL;
   g_autofree char *blend =
-      composer->job.n_tiles > 0 ? tx_kernel_describe(&blend_kernel, &composer->job, gpu) : NULL;
+      composer->kernel ? tx_kernel_describe(composer->kernel, &composer->job, gpu) : NULL;
   return plain ? g_strjoin("; ", plain, blend, NULL) : g_steal_pointer(&blend);
 }

@@ -6,6 +6,7 @@
 #include "kernels/sample/cuda/color/plan.h"
 #include "kernels/sample/cuda/plan/plan.h"
 #include "kernels/sample/cuda/tensor/plan.h"
+#include "kernels/sample/cuda/wall/plan.h"
 #include "kernels/sample/plan/bins.h"
 
 #define LEAST_PIXELS_ALONE (256 * 256)
@@ -26,6 +27,7 @@ struct TxBatcher {
     TxSampleJob single;
     PlannedJob batch;
     TxPlannedResizes resizes;
+    TxWallJob wall;
   } job;
   GArray *items;       /* of a batch, with the notes of the CUDA planner */
   GByteArray *records; /* of `resizes` */
@@ -187,41 +189,56 @@ gboolean tx_batcher_launch(TxBatcher *batcher, TxStream *stream, const TxOutput 
 #if TX_HAVE_CUDA
 /* What items that share a launch have in common. Those that no kernel for many takes have the
  * layers, unless they are worth a launch of their own: that is NULL. */
-static const void *kind_of_launch(const TxOutput *output, TxSampleItem item, const TxGpuInfo *gpu) {
+static const void *kind_of_launch(const TxOutput *output, const TxSampleItem *item,
+                                  const TxGpuInfo *gpu) {
+  if (tx_wall_takes(output, item))
+    return &tx_wall_kernel;
+  TxSampleItem planned = *item;
   TxCudaLaunch own;
-  if (tx_batch_plan_cuda(output, &item, 1, gpu, &own))
+  if (tx_batch_plan_cuda(output, &planned, 1, gpu, &own))
     return own.function;
-  return item.parts[0].width * item.parts[0].height < LEAST_PIXELS_ALONE ? &batch_kernel : NULL;
+  return item->parts[0].width * item->parts[0].height < LEAST_PIXELS_ALONE ? &batch_kernel : NULL;
+}
+
+/* Moves the items of the first one's kind to the front, and counts them. */
+static int gather_kind(const void *kind, const TxOutput *output, TxSampleItem *items, int n_items,
+                       const TxGpuInfo *gpu) {
+  int count = 1;
+  for (int i = 1; kind && i < n_items; i++) {
+    if (kind_of_launch(output, &items[i], gpu) != kind || count++ == i)
+      continue;
+    TxSampleItem other = items[count - 1];
+    items[count - 1] = items[i];
+    items[i] = other;
+  }
+  return count;
 }
 #endif
 
-/* Moves the items that share the first one's launch to the front, and counts them. */
-static int gather_like_first(const TxBatcher *batcher, const TxOutput *output, TxSampleItem *items,
-                             int n_items) {
+/* Launches the first item with some others, which it moves to the front. Counts them all, or gives
+ * 0 on failure. */
+static int launch_some(TxBatcher *batcher, TxStream *stream, const TxOutput *output,
+                       TxSampleItem *items, int n_items, TxCpuTerms terms, GError **error) {
+  int count = MIN(n_items, TX_MAX_ITEMS);
 #if TX_HAVE_CUDA
   const TxGpuInfo *gpu = tx_device_gpu_info(batcher->device);
-  if (gpu) {
-    const void *kind = kind_of_launch(output, items[0], gpu);
-    int count = 1;
-    for (int i = 1; kind && i < n_items; i++) {
-      if (kind_of_launch(output, items[i], gpu) != kind || count++ == i)
-        continue;
-      TxSampleItem other = items[count - 1];
-      items[count - 1] = items[i];
-      items[i] = other;
-    }
-    return count;
+  const void *kind = gpu ? kind_of_launch(output, items, gpu) : NULL;
+  count = gpu ? gather_kind(kind, output, items, count, gpu) : count;
+  if (kind == &tx_wall_kernel && count > 1) {
+    batcher->kernel = &tx_wall_kernel;
+    count = tx_wall_prepare(&batcher->job.wall, output, items, count);
+    return launch(batcher, stream, terms, error) ? count : 0;
   }
 #endif
-  return n_items;
+  return tx_batcher_launch(batcher, stream, output, items, count, terms, error) ? count : 0;
 }
 
 gboolean tx_batcher_launch_apart(TxBatcher *batcher, TxStream *stream, const TxOutput *output,
                                  TxSampleItem *items, int n_items, TxCpuTerms terms,
                                  GError **error) {
   for (int done = 0, count; done < n_items; done += count) {
-    count = gather_like_first(batcher, output, items + done, MIN(n_items - done, TX_MAX_ITEMS));
-    if (!tx_batcher_launch(batcher, stream, output, items + done, count, terms, error))
+    count = launch_some(batcher, stream, output, items + done, n_items - done, terms, error);
+    if (count == 0)
       return FALSE;
   }
   return TRUE;

@@ -26,12 +26,12 @@ if have_cuda
   kernel_sources += files('cuda/color/plan.c',
     'cuda/plan/columns.c', 'cuda/plan/families.c', 'cuda/plan/lattice.c',
     'cuda/plan/plan.c', 'cuda/plan/reduce.c', 'cuda/plan/separable.c', 'cuda/plan/windowed.c',
-    'cuda/tensor/plan.c', 'cuda/tensor/shorten.c')
+    'cuda/tensor/plan.c', 'cuda/tensor/shorten.c', 'cuda/wall/plan.c')
 endif
 foreach path : ['color/staged-any', 'color/staged-convert', 'color/staged-lattice',
   'color/staged-wide', 'color/weighted-linear', 'convert/convert', 'convert/lattice',
   'convert/windowed', 'direct/direct', 'direct/weighted', 'layers',
-  'panorama', 'tensor/any', 'tensor/resize', 'upright', 'wide/enlarge', 'wide/pooled',
-  'wide/reduce', 'wide/separable', 'wide/wide']
+  'panorama', 'tensor/any', 'tensor/resize', 'upright', 'wall/wall', 'wide/enlarge',
+  'wide/pooled', 'wide/reduce', 'wide/separable', 'wide/wide']
   kernel_cuda_sources += {path.split('/')[-1].underscorify(): files('cuda' / path + '.cu')}
 endforeach

@@ -1,6 +1,7 @@
 /* Layers on a canvas: random layouts against the reference and against plain C, and how much of a
  * scene is blended. */
 #include "common/cpu.h"
+#include "common/device/ops.h"
 #include "kernels/compose/composer.h"
 #include "kernels/warp/calibrated.h"
 #include "kernels/warp/projection.h"
@@ -31,6 +32,7 @@ typedef struct Stage {
   Picture pictures[MOST_LAYERS];
   TxMixLayer expected[MOST_LAYERS];
   TxLayer *layers[MOST_LAYERS];
+  bool has_whole_words; /* in the rows of every frame, as an element's have on a GPU */
 } Stage;
 
 static Stage *stage_new(TxFrameInfo frame, TxBackground background, bool averages) {
@@ -129,10 +131,26 @@ static void assert_same_as_plain_c(Stage *stage, GRand *random, const TxGuardedF
   tx_device_unref(plain.device);
 }
 
+/* A GPU with one multiprocessor shares a small frame among its blocks as any does a large one. */
+static void draw_as_if_large(const TxBackend *backend, Stage *stage, TxGuardedFrame *out,
+                             bool is_large) {
+  TxGpuInfo *gpu = &backend->device->gpu, real = *gpu;
+  if (is_large)
+    gpu->n_multiprocessors = 1;
+  g_free(draw(backend, stage, out, false));
+  *gpu = real;
+}
+
+static TxGuardedFrame *new_frame(const TxBackend *backend, GRand *random, const Stage *stage,
+                                 const TxFrameInfo *info) {
+  return stage->has_whole_words ? tx_guarded_frame_new_aligned(backend, random, info, 4)
+                                : tx_guarded_frame_new(backend, random, info);
+}
+
 static void fill_pictures(const TxBackend *backend, GRand *random, Stage *stage) {
   for (int i = 0; i < stage->check.n_layers; i++) {
     Picture *picture = &stage->pictures[i];
-    picture->frame = tx_guarded_frame_new(backend, random, &picture->params.in);
+    picture->frame = new_frame(backend, random, stage, &picture->params.in);
     stage->expected[i].in = picture->frame->host;
   }
 }
@@ -140,7 +158,7 @@ static void fill_pictures(const TxBackend *backend, GRand *random, Stage *stage)
 /* Random layouts */
 
 typedef struct Group {
-  int n_seeds, most_width, most_height;
+  int n_seeds, most_width, most_height, most_layers;
   bool has_lenses; /* then only the bytes are compared */
 } Group;
 
@@ -244,15 +262,15 @@ static void test_random(const TxBackend *backend, const void *data) {
     TxFrameInfo frame = random_frame(random, width, height);
     TxBackground background = g_rand_int_range(random, 0, 4);
     g_autoptr(Stage) stage = stage_new(frame, background, one_in(random, 4));
-    for (int n = g_rand_int_range(random, 0, 6); n > 0; n--) {
+    for (int n = g_rand_int_range(random, 0, group->most_layers + 1); n > 0; n--) {
       Picture *picture = add_random_picture(random, stage);
       if (group->has_lenses)
         add_lens(random, picture, tx_device_is_cpu(backend->device));
     }
     plan(stage);
     fill_pictures(backend, random, stage);
-    g_autoptr(TxGuardedFrame) out = tx_guarded_frame_new(backend, random, &frame);
-    g_free(draw(backend, stage, out, false));
+    g_autoptr(TxGuardedFrame) out = new_frame(backend, random, stage, &frame);
+    draw_as_if_large(backend, stage, out, seed % 2);
     stage->check.out = out->host;
     g_autoptr(GError) error = NULL;
     if (!g_str_equal(backend->name, "c"))
@@ -277,6 +295,7 @@ static void test_grid(const TxBackend *backend, const void *unused) {
   for (int side = 2; side <= 8; side *= 2) {
     g_autoptr(Stage) stage =
         stage_new(tx_test_frame_info("NV12", 80, 48), TX_BACKGROUND_BLACK, false);
+    stage->has_whole_words = true;
     for (int i = 0; i < side * side; i++)
       add_picture(stage, tx_test_frame_info("NV12", 46, 26),
                   (TxRect){i % side * 80 / side, i / side * 48 / side, 80 / side, 48 / side}, 0);
@@ -284,12 +303,42 @@ static void test_grid(const TxBackend *backend, const void *unused) {
     g_assert_cmpint(stage->scene.plain->len, ==, side * side);
     g_assert_cmpuint(stage->scene.tiles->len, ==, 0);
     fill_pictures(backend, random, stage);
-    g_autoptr(TxGuardedFrame) out = tx_guarded_frame_new(backend, random, &stage->canvas.frame);
+    g_autoptr(TxGuardedFrame) out = new_frame(backend, random, stage, &stage->canvas.frame);
     g_autofree char *way = draw(backend, stage, out, false);
-    g_assert_true(g_str_has_suffix(
-        way, tx_device_is_cpu(backend->device) ? ": resize" : "tx_upright_direct_many"));
+    g_assert_true(
+        g_str_has_suffix(way, tx_device_is_cpu(backend->device) ? ": resize" : "tx_wall"));
     stage->check.out = out->host;
     g_assert_true(tx_check_mix(&stage->check, NULL));
+  }
+}
+
+/* Pictures side by side in the output's own format, which a GPU has a kernel for. */
+static void test_walls(const TxBackend *backend, const void *unused) {
+  static const char *const formats[] = {"NV12", "I420", "GRAY8", "RGB", "RGBA", "ARGB", "BGRx"};
+  for (int seed = 0; seed < 8 * (int)G_N_ELEMENTS(formats); seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    const char *format = formats[seed % G_N_ELEMENTS(formats)];
+    int side = one_in(random, 4) ? 6 : 2, step = 1 << tx_test_frame_info(format, 2, 2).format.sub_x;
+    int width = step * g_rand_int_range(random, 1, 600 / side / step);
+    int height = step * g_rand_int_range(random, 1, 120 / side / step);
+    TxFrameInfo frame = tx_test_frame_info(format, side * width - 1, side * height);
+    g_autoptr(Stage) stage = stage_new(frame, g_rand_int_range(random, 1, 4), false);
+    stage->has_whole_words = !one_in(random, 8);
+    for (int i = 0; i < side * side; i++) {
+      double scale =
+          one_in(random, 2) ? g_rand_int_range(random, 1, 3) : g_rand_double_range(random, 0.1, 4);
+      TxFrameInfo in =
+          tx_test_frame_info(format, (int)ceil(width * scale), (int)ceil(height * scale));
+      Picture *picture =
+          add_picture(stage, in, (TxRect){i % side * width, i / side * height, width, height},
+                      one_in(random, 5) ? 180 : 0);
+      picture->params.filter = one_in(random, 5) ? TX_FILTER_NEAREST : TX_FILTER_LINEAR;
+    }
+    plan(stage);
+    fill_pictures(backend, random, stage);
+    g_autoptr(TxGuardedFrame) out = new_frame(backend, random, stage, &frame);
+    draw_as_if_large(backend, stage, out, seed % 2);
+    assert_same_as_plain_c(stage, random, out);
   }
 }
 
@@ -308,7 +357,7 @@ static void test_shortcuts(const TxBackend *backend, const void *unused) {
     for (int y = 0; y < 9; y++)
       memset(tx_plane_row(clear->frame->host[TX_ALPHA], y), 0, 9);
     tx_guarded_plane_put(clear->frame->planes[TX_ALPHA]);
-    g_autoptr(TxGuardedFrame) out = tx_guarded_frame_new(backend, random, &frame);
+    g_autoptr(TxGuardedFrame) out = new_frame(backend, random, stage, &frame);
     g_free(draw(backend, stage, out, false));
     stage->check.out = out->host;
     g_assert_true(tx_check_mix(&stage->check, NULL));
@@ -353,13 +402,15 @@ static void test_lone_alpha_is_flattened(void) {
 }
 
 int main(int argc, char **argv) {
-  static const Group small = {150, 70, 50, false}, tiled = {3, 700, 170, false};
-  static const Group lenses = {16, 200, 150, true};
+  static const Group small = {150, 70, 50, 5, false}, tiled = {4, 700, 170, 5, false};
+  static const Group deep = {6, 90, 40, 40, false}, lenses = {16, 200, 150, 5, true};
   g_test_init(&argc, &argv, NULL);
   tx_test_add_backends("/compose/random/small", test_random, &small);
   tx_test_add_backends("/compose/random/tiled", test_random, &tiled);
+  tx_test_add_backends("/compose/random/deep", test_random, &deep);
   tx_test_add_backends("/compose/random/lenses", test_random, &lenses);
   tx_test_add_backends("/compose/grid", test_grid, NULL);
+  tx_test_add_sampling_backends("/compose/walls", test_walls, NULL);
   tx_test_add_backends("/compose/shortcuts", test_shortcuts, NULL);
   g_test_add_func("/compose/only-overlaps-blend", test_only_overlaps_blend);
   g_test_add_func("/compose/lone-alpha-is-flattened", test_lone_alpha_is_flattened);

@@ -20,6 +20,11 @@ TxGuardedFrame *tx_guarded_frame_new(const TxBackend *backend, GRand *random,
   /* Mostly what the fastest paths want, of all planes at once. */
   static const size_t alignments[] = {1, 4, 16, 16, 128, 256};
   size_t alignment = alignments[g_rand_int_range(random, 0, G_N_ELEMENTS(alignments))];
+  return tx_guarded_frame_new_aligned(backend, random, info, alignment);
+}
+
+TxGuardedFrame *tx_guarded_frame_new_aligned(const TxBackend *backend, GRand *random,
+                                             const TxFrameInfo *info, size_t alignment) {
   TxGuardedFrame *frame = g_new0(TxGuardedFrame, 1);
   frame->info = *info;
   frame->n_planes = tx_format_n_planes(&info->format);

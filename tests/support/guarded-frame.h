@@ -14,6 +14,8 @@ typedef struct TxGuardedFrame {
 /* Full of noise, unused bits included, with pitches and alignments drawn from `random`. */
 TxGuardedFrame *tx_guarded_frame_new(const TxBackend *backend, GRand *random,
                                      const TxFrameInfo *info);
+TxGuardedFrame *tx_guarded_frame_new_aligned(const TxBackend *backend, GRand *random,
+                                             const TxFrameInfo *info, size_t alignment);
 void tx_guarded_frame_free(TxGuardedFrame *frame);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TxGuardedFrame, tx_guarded_frame_free)

@@ -23,6 +23,7 @@ typedef enum TxOpacity {
   TX_OPACITY_IN_MATTE, /* another item makes it, for TxBlendJob.matte */
 } TxOpacity;
 
+#define TX_NO_ITEM (-1)
 #define TX_MAX_LENSES 2
 #define TX_MATTE_MAX 65535
 

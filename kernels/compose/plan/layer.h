@@ -6,8 +6,6 @@
 #include "kernels/sample/params.h"
 #include "kernels/warp/model.h"
 
-#define TX_NO_ITEM (-1)
-
 typedef struct TxPlacement {
   TxFrameBox box;
   bool extends;   /* the picture is not cut off at the box */

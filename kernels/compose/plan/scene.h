@@ -32,3 +32,7 @@ gboolean tx_scene_plan(TxScene *scene, const TxCanvas *canvas, TxLayer *const *l
 static inline bool tx_scene_shows(const TxScene *scene, int layer) {
   return g_array_index(scene->uses, TxLayerUse, layer).shows;
 }
+
+static inline bool tx_scene_blends(const TxScene *scene, int layer) {
+  return g_array_index(scene->uses, TxLayerUse, layer).blends;
+}

@@ -26,6 +26,17 @@ struct Grid {
   }
 };
 
+/* The last i below n whose `key` is at most `value`. The keys rise, and the first is. */
+template <class Key> TX_DEVICE int last_at_most(int n, unsigned value, Key key) {
+  int low = 0;
+#pragma unroll 1
+  for (int high = n; high - low > 1;) {
+    int middle = (low + high) / 2;
+    (key(middle) <= value ? low : high) = middle;
+  }
+  return low;
+}
+
 /* Stops the compiler from keeping a copy of a running sum for each unrolled step. */
 TX_DEVICE void advance(TxFixed &coordinate, TxFixed step) {
 #ifdef __CUDA_ARCH__
@@ -92,16 +103,21 @@ struct Run {
   int x, y, count;
 };
 
-template <int threads = TX_TILE_THREADS>
-TX_DEVICE Run find_run(const TxSampleItem &item, const Tile &tile) {
+/* `full_height` is that of the tiles that no edge cuts. */
+template <int threads> TX_DEVICE Run find_run(const Tile &tile, unsigned full_height) {
   constexpr unsigned lane_columns = WARP_SIZE / LANE_ROWS;
   constexpr unsigned warps_across = TX_TILE_WIDTH / lane_columns;
   unsigned warp = threadIdx.x / WARP_SIZE, lane = threadIdx.x % WARP_SIZE;
-  int rows = (unsigned)item.tilings[tile.part].height / (threads / TX_TILE_WIDTH);
+  int rows = full_height / (threads / TX_TILE_WIDTH);
   int x = warp % warps_across * lane_columns + lane % lane_columns;
   int y = warp / warps_across * rows * LANE_ROWS + lane / lane_columns;
   int left = (tile.height - y + LANE_ROWS - 1) / LANE_ROWS;
   return {tile.x + x, tile.y + y, x < tile.width ? min(rows, left) : 0};
+}
+
+template <int threads = TX_TILE_THREADS>
+TX_DEVICE Run find_run(const TxSampleItem &item, const Tile &tile) {
+  return find_run<threads>(tile, item.tilings[tile.part].height);
 }
 
 /* Asks for pixels that the block will soon read, so that its batches wait on the cache and not on

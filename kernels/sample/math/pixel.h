@@ -95,7 +95,9 @@ TX_INLINE uint32_t tx_load_word(const uint8_t *at, int bytes) {
 
 TX_INLINE void tx_store_word(uint8_t *at, int bytes, uint32_t word) {
 #ifdef __CUDA_ARCH__
+#ifndef TX_STORES_TO_SHARED /* a kernel may define it */
   __builtin_assume(__isGlobal(at));
+#endif
   if (bytes == 4) {
     *(uint32_t *)at = word;
   } else if (bytes == 2) {
