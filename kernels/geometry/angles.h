@@ -27,11 +27,15 @@ TX_INLINE double tx_angle_of(double x, double y) {
   double across = fabs(x), up = fabs(y);
   double least = across < up ? across : up, most = across < up ? up : across;
   double turn = least > (M_SQRT2 - 1) * most ? 1 : 0; /* by an eighth of a circle */
-  double t = (least - turn * most) / (most > 0 ? most + turn * least : 1), sum = 0;
+  double t = (least - turn * most) / (most > 0 ? most + turn * least : 1);
+  /* Two short chains of steps, which run side by side. */
+  double square = t * t, added = 1.0 / 21, taken = 1.0 / 23;
   TX_UNROLL
-  for (int n = 23; n > 0; n -= 2)
-    sum = fma(sum, -t * t, 1.0 / n);
-  double angle = turn * M_PI_4 + t * sum;
+  for (int n = 17; n > 0; n -= 4) {
+    added = fma(added, square * square, 1.0 / n);
+    taken = fma(taken, square * square, 1.0 / (n + 2));
+  }
+  double angle = turn * M_PI_4 + t * fma(-square, taken, added);
   angle = across < up ? M_PI_2 - angle : angle;
   return copysign(x < 0 ? M_PI - angle : angle, y);
 }

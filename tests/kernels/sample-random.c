@@ -172,6 +172,11 @@ static TxMatrix mostly_plain(GRand *random, TxShape picture, TxShape output) {
   return (g_rand_boolean(random) ? resize : ordinary)(random, picture, output);
 }
 
+/* Under this, a warp's view is a panorama. */
+static TxMatrix panoramic(GRand *random, TxShape picture, TxShape output) {
+  return mostly_plain(random, picture, output);
+}
+
 /* Under this, a job takes one field where it can. */
 static TxMatrix interlaced(GRand *random, TxShape picture, TxShape output) {
   TxGeometry geometry = one_in(random, 4) ? random_view(random, output) : (TxGeometry){.zoom = 1};
@@ -260,8 +265,8 @@ static TxSampleParams choose_params(GRand *random, const Suite *suite, const cha
   if (suite->warp != TX_WARP_NONE) {
     g_free(warp->positions);
     TxShape coarse = {output.width / 3 + 1, output.height / 3 + 1, 1, 1};
-    params.warp =
-        tx_random_warp(random, suite->warp, picture, one_in(random, 4) ? coarse : output, warp);
+    params.warp = (suite->choose_matrix == panoramic ? tx_random_panorama : tx_random_warp)(
+        random, suite->warp, picture, one_in(random, 4) ? coarse : output, warp);
     picture = warp->view;
   }
   if (one_in(random, 3)) {
@@ -550,6 +555,8 @@ int main(int argc, char **argv) {
       {"table/small", 100, small_sizes, mostly_plain, TX_WARP_TABLE},
       {"table/tiled", 20, tiled_sizes, mostly_plain, TX_WARP_TABLE},
       {"table/longest", 5, longest_sizes, mostly_plain, TX_WARP_TABLE},
+      {"panorama/equirect", 40, tiled_sizes, panoramic, TX_WARP_EQUIRECT},
+      {"panorama/fisheye", 20, tiled_sizes, panoramic, TX_WARP_FISHEYE},
   };
   g_test_init(&argc, &argv, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(suites); i++) {

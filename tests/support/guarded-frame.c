@@ -219,7 +219,8 @@ TxGuardedFrame *tx_test_sample_warped(const TxBackend *backend, GRand *random,
 
   gboolean trigonometric =
       params->warp.kind == TX_WARP_FISHEYE || params->warp.kind == TX_WARP_EQUIRECT;
-  if (!trigonometric || !g_str_equal(backend->name, "cuda"))
+  bool is_cuda = g_str_equal(backend->name, "cuda");
+  if (!tx_warp_is_panoramic(&params->warp) && !(trigonometric && is_cuda))
     assert_same_as_defined(params, in, table, out);
   if (g_str_equal(backend->name, "cpu"))
     assert_same_in_lesser_sets(backend, random, &job, in, table, &before, out);

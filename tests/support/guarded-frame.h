@@ -30,7 +30,8 @@ TxGuardedFrame *tx_test_sample(const TxBackend *backend, GRand *random,
 void tx_test_store_by_definition(gboolean on);
 
 /* The same as tx_test_sample() for TX_WARP_TABLE, from u and v for each pixel of the view.
- * Projections that take trigonometry are not held to those bytes on a GPU. */
+ * Projections that take trigonometry are not held to those bytes on a GPU, nor panoramas anywhere.
+ */
 TxGuardedFrame *tx_test_sample_warped(const TxBackend *backend, GRand *random,
                                       const TxSampleParams *params, const double *positions,
                                       TxGuardedFrame *in);

@@ -93,3 +93,14 @@ TxWarp tx_random_warp(GRand *random, TxWarpKind kind, TxShape input, TxShape vie
   }
   return tx_lens_view(&lens, warp->view, warp->aim);
 }
+
+TxWarp tx_random_panorama(GRand *random, TxWarpKind kind, TxShape input, TxShape view,
+                          TxWarpCase *warp) {
+  *warp = (TxWarpCase){.kind = kind, .input = input, .view = view, .aim = random_aim(random, 180)};
+  warp->surface = g_rand_int_range(random, TX_SURFACE_EQUIRECT, TX_SURFACE_STEREOGRAPHIC + 1);
+  warp->output_fov = g_rand_double_range(random, 60, 300);
+  warp->input_fov = kind == TX_WARP_FISHEYE ? g_rand_double_range(random, 120, 360) : 0;
+  TxLens lens =
+      kind == TX_WARP_FISHEYE ? tx_lens_fisheye(input, warp->input_fov) : tx_lens_equirect(input);
+  return tx_lens_panorama(&lens, view, warp->aim, warp->surface, warp->output_fov);
+}

@@ -7,3 +7,7 @@
  * positions are for the caller to g_free(). */
 TxWarp tx_random_warp(GRand *random, TxWarpKind kind, TxShape input, TxShape view,
                       TxWarpCase *warp);
+
+/* The same onto a surface that is not flat, from an equirectangular frame or an ideal fisheye. */
+TxWarp tx_random_panorama(GRand *random, TxWarpKind kind, TxShape input, TxShape view,
+                          TxWarpCase *warp);

@@ -1,7 +1,7 @@
 /* locate.h for a span. */
 #pragma once
 
-#include "kernels/sample/cpu/panorama-row.h"
+#include "kernels/sample/cpu/panorama-mesh.h"
 #include "kernels/sample/cpu/table-tmpl.h"
 #include "kernels/sample/math/sample.h"
 
@@ -16,6 +16,7 @@ typedef struct Cell {
   Positions strides; /* if the item is affine: from the first sample of a span to each */
   /* If the patch fits: its columns. The outer two are half a sample aside, for antialias. */
   Quartics u[3], v[3];
+  TxMesh mesh; /* of a panorama, if the patch does not fit */
   TxPatch patch;
   int x, count; /* its first column in the part, and how many it has */
 } Cell;
@@ -45,7 +46,15 @@ static void plan_strides(const TxPart *part, Cell *cell) {
 static void enter_cell(const TxCpuTile *tile, int x, int y, Cell *cell) {
   cell->x = x;
   cell->count = tx_min(TX_SPAN, tile->part.width - x);
-  tx_build_patch(tile->item, &tile->part, x, y, &cell->patch);
+  bool is_panoramic = tx_warp_is_panoramic(&tile->item->warp);
+  if (is_panoramic)
+    tx_panorama_patch(tile->item, &tile->part, x, y, &cell->patch);
+  else
+    tx_build_patch(tile->item, &tile->part, x, y, &cell->patch);
+  /* Without a patch, antialias takes its slopes over steps that are too short for a mesh. */
+  cell->mesh.fits = is_panoramic && !cell->patch.fits && !tile->item->antialias &&
+                    tx_fit_mesh(tile->item, &tile->part, x, y, &cell->mesh) &&
+                    is_in_reach(cell->mesh.centre);
   int reach = tile->item->antialias;
   for (int dx = -reach; cell->patch.fits && dx <= reach; dx++) {
     slice_patch(cell->patch.u, 0.5f * (float)dx, &cell->u[1 + dx]);
@@ -63,22 +72,32 @@ TX_INLINE void follow_ramp(const Coordinates *restrict strides, TxFixed first,
   }
 }
 
+/* `offset` is in a patch's units. */
+TX_INLINE void set_offset(Coordinates *to, int i, TxFixed centre, float offset) {
+  const int bits = 32 - __builtin_ctz(TX_PATCH_UNIT); /* that a TxFixed has below the unit */
+  int32_t units = (int32_t)offset, fine_units = (int32_t)((centre & FINE_MASK) >> bits);
+  to->coarse[i] = (int32_t)(centre >> FINE_BITS) + ((units + fine_units) >> (FINE_BITS - bits));
+  to->fine[i] = (uint32_t)centre + ((uint32_t)units << bits);
+}
+
 TX_INLINE void follow_patch(const Quartics *restrict from, TxFixed centre, float y_in_cell,
                             Coordinates *restrict to) {
-  const int bits = 32 - __builtin_ctz(TX_PATCH_UNIT); /* that a TxFixed has below the unit */
   float t = tx_patch_parameter(y_in_cell);
-  int32_t fine_units = (int32_t)((centre & FINE_MASK) >> bits);
   for (int i = 0; i < TX_SPAN; i++) {
     TxQuartic quartic = {
         {from->c[0][i], from->c[1][i], from->c[2][i], from->c[3][i], from->c[4][i]}};
-    int32_t offset = (int32_t)tx_quartic_at(&quartic, t);
-    to->coarse[i] = (int32_t)(centre >> FINE_BITS) + ((offset + fine_units) >> (FINE_BITS - bits));
-    to->fine[i] = (uint32_t)centre + ((uint32_t)offset << bits);
+    set_offset(to, i, centre, tx_quartic_at(&quartic, t));
   }
 }
 
+static void follow_mesh(const TxMeshRows *restrict from, TxFixed centre, int y_in_cell,
+                        Coordinates *restrict to) {
+  for (int i = 0; i < TX_SPAN; i++)
+    set_offset(to, i, centre, tx_mesh_at(from, i, y_in_cell));
+}
+
 /* The unsettled positions of row y of the part, within the cell, or false if they are out of
- * reach. Unless they are all exact, they can be moved by (dx, dy) half samples. */
+ * reach. Under a ramp or a patch, they can be moved by (dx, dy) half samples. */
 TX_INLINE bool locate_span(const TxCpuTile *tile, const Cell *cell, int y, int dx, int dy,
                            Positions *to) {
   const TxSampleItem *item = tile->item;
@@ -105,6 +124,9 @@ TX_INLINE bool locate_span(const TxCpuTile *tile, const Cell *cell, int y, int d
     float y_in_cell = (float)(y % TX_CELL) + 0.5f * (float)dy;
     follow_patch(&cell->u[1 + dx], cell->patch.centre.u, y_in_cell, &mapped->u);
     follow_patch(&cell->v[1 + dx], cell->patch.centre.v, y_in_cell, &mapped->v);
+  } else if (cell->mesh.fits) {
+    follow_mesh(&cell->mesh.u, cell->mesh.centre.u, y % TX_CELL, &mapped->u);
+    follow_mesh(&cell->mesh.v, cell->mesh.centre.v, y % TX_CELL, &mapped->v);
   } else if (tx_warp_is_panoramic(&item->warp)) {
     TxPosition exact[TX_SPAN];
     tx_panorama_positions(item, part, cell->x, y, cell->count, exact);

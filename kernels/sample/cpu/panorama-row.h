@@ -1,6 +1,5 @@
-/* tx_exact_position() for a row of a cell under a panoramic warp, in loops that a CPU's compiler
- * can vectorize. So wide a view bends too much for a patch in many of its cells. Most of their rows
- * are still smooth enough to be interpolated from closer nodes, within a patch's tolerance. */
+/* tx_exact_position() for many samples under a panoramic warp, in loops that a CPU's compiler can
+ * vectorize. */
 #pragma once
 
 #include "kernels/sample/math/patch.h"
@@ -74,76 +73,57 @@ TX_LARGE void tx_row_through_camera(const TxWarp *warp, TxPanoramaRow *row, int 
   tx_row_project(camera->to_pixels, row, n);
 }
 
-/* Where the matrix takes n samples of a row, `step` apart from (x, y) on. */
-TX_INLINE void tx_row_begin(const TxSampleItem *item, const TxPart *part, int x, int y, int step,
-                            TxPanoramaRow *row, int n) {
+/* From n samples of a part to where the matrix takes them. */
+TX_INLINE void tx_row_begin(const TxSampleItem *item, const TxPart *restrict part,
+                            TxPanoramaRow *restrict row, int n) {
   for (int i = 0; i < n; i++) {
-    TxPoint point = tx_sample_point(part, x + i * step, y);
+    TxPoint point = tx_sample_point(part, row->x[i], row->y[i]);
     row->x[i] = point.x;
     row->y[i] = point.y;
   }
   tx_row_project(item->matrix, row, n);
 }
 
-/* A sample is interpolated from the TX_ROW_TAPS nodes around it. */
-#define TX_ROW_STEP 8
-#define TX_ROW_TAPS 8
-#define TX_ROW_NODES (TX_CELL / TX_ROW_STEP + TX_ROW_TAPS)
-#define TX_ROW_FIRST_NODE (1 - TX_ROW_TAPS / 2)
-
-/* Lagrange's weight of node k, j samples past node 0. */
-#define TX_FACTOR(k, j, m) ((k) == (m) ? 1 : ((j) / 8.0 - (m)) / ((k) - (m) + ((k) == (m))))
-#define TX_WEIGHT(k, j)                                                                            \
-  (TX_FACTOR(k, j, -3) * TX_FACTOR(k, j, -2) * TX_FACTOR(k, j, -1) * TX_FACTOR(k, j, 0) *          \
-   TX_FACTOR(k, j, 1) * TX_FACTOR(k, j, 2) * TX_FACTOR(k, j, 3) * TX_FACTOR(k, j, 4))
-#define TX_WEIGHTS(k)                                                                              \
-  {                                                                                                \
-    TX_WEIGHT(k, 0), TX_WEIGHT(k, 1), TX_WEIGHT(k, 2), TX_WEIGHT(k, 3), TX_WEIGHT(k, 4),           \
-        TX_WEIGHT(k, 5), TX_WEIGHT(k, 6), TX_WEIGHT(k, 7)                                          \
+/* From n samples of a part to the picture, as if the corrected picture had no edges. */
+TX_LARGE void tx_panorama_nodes(const TxSampleItem *item, const TxPart *part, TxPanoramaRow *row,
+                                int n) {
+  tx_row_begin(item, part, row, n);
+  for (int i = 0; i < n; i++) {
+    row->x[i] += item->corrected_x;
+    row->y[i] += item->corrected_y;
   }
-
-/* False if that may be off. The error is about a thousandth of the nodes' eighth difference. */
-TX_INLINE bool tx_row_interpolate(const double *restrict nodes, double *restrict values) {
-  static const double weights[TX_ROW_TAPS][TX_ROW_STEP] = {
-      TX_WEIGHTS(-3), TX_WEIGHTS(-2), TX_WEIGHTS(-1), TX_WEIGHTS(0),
-      TX_WEIGHTS(1),  TX_WEIGHTS(2),  TX_WEIGHTS(3),  TX_WEIGHTS(4)};
-  for (const double *f = nodes; f < nodes + TX_CELL / TX_ROW_STEP; f++, values += TX_ROW_STEP) {
-    double difference =
-        f[0] + f[8] - 8 * (f[1] + f[7]) + 28 * (f[2] + f[6]) - 56 * (f[3] + f[5]) + 70 * f[4];
-    if (!(fabs(difference) <= 500 * TX_PATCH_TOLERANCE))
-      return false;
-    for (int j = 0; j < TX_ROW_STEP; j++) {
-      double sum = 0;
-      for (int k = 0; k < TX_ROW_TAPS; k++)
-        sum += weights[k][j] * f[k];
-      values[j] = sum;
-    }
-  }
-  return true;
+  tx_row_through_camera(&item->warp, row, n);
 }
 
-TX_INLINE bool tx_row_from_nodes(const TxSampleItem *item, const TxPart *part, int x, int y, int n,
-                                 TxPanoramaRow *row) {
-  if (!tx_is_within_corrected(item, part, x, y) ||
-      !tx_is_within_corrected(item, part, x + n - 1, y))
-    return false;
-  TxPanoramaRow nodes;
-  tx_row_begin(item, part, x + TX_ROW_FIRST_NODE * TX_ROW_STEP, y, TX_ROW_STEP, &nodes,
-               TX_ROW_NODES);
-  for (int i = 0; i < TX_ROW_NODES; i++) {
-    nodes.x[i] += item->corrected_x;
-    nodes.y[i] += item->corrected_y;
+/* tx_build_patch() */
+TX_LARGE void tx_panorama_patch(const TxSampleItem *item, const TxPart *part, int x, int y,
+                                TxPatch *patch) {
+  TxPanoramaRow row;
+  TxPosition points[TX_PATCH_POINTS];
+  TX_UNROLL_FULLY
+  for (int i = 0; i < TX_PATCH_POINTS; i++) {
+    row.x[i] = x + tx_patch_point_x(i);
+    row.y[i] = y + tx_patch_point_y(i);
   }
-  tx_row_through_camera(&item->warp, &nodes, TX_ROW_NODES);
-  return tx_row_interpolate(nodes.x, row->x) && tx_row_interpolate(nodes.y, row->y);
+  tx_panorama_nodes(item, part, &row, TX_PATCH_POINTS);
+  for (int i = 0; i < TX_PATCH_POINTS; i++)
+    points[i] = tx_row_position(&row, i);
+  patch->fits = tx_fit_patch(item, part, x, y, points, patch);
 }
 
 /* For the n samples from (x, y) on. */
 TX_LARGE void tx_panorama_positions(const TxSampleItem *item, const TxPart *part, int x, int y,
                                     int n, TxPosition *positions) {
   TxPanoramaRow row;
-  if (!tx_row_from_nodes(item, part, x, y, n, &row)) {
-    tx_row_begin(item, part, x, y, 1, &row, n);
+  for (int i = 0; i < n; i++) {
+    row.x[i] = x + i;
+    row.y[i] = y;
+  }
+  if (tx_is_within_corrected(item, part, x, y) &&
+      tx_is_within_corrected(item, part, x + n - 1, y)) {
+    tx_panorama_nodes(item, part, &row, n);
+  } else {
+    tx_row_begin(item, part, &row, n);
     for (int i = 0; i < n; i++) {
       TxPosition corrected = tx_enter_corrected(item, part, tx_row_position(&row, i));
       row.x[i] = tx_is_somewhere(corrected) ? tx_pixels(corrected.u) : NAN;

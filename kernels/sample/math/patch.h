@@ -181,6 +181,14 @@ TX_INLINE bool tx_is_within_corrected(const TxSampleItem *item, const TxPart *pa
          tx_is_within(tx_fixed(point.y), item->corrected.height, part->slack);
 }
 
+/* The same for corner 0 to 3 of a cell's samples. */
+TX_INLINE bool tx_corner_is_within(const TxSampleItem *item, const TxPart *part, int cell_x,
+                                   int cell_y, int corner) {
+  int x = corner & 1 ? tx_min(cell_x + TX_CELL, part->width) - 1 : cell_x;
+  int y = corner & 2 ? tx_min(cell_y + TX_CELL, part->height) - 1 : cell_y;
+  return tx_is_within_corrected(item, part, x, y);
+}
+
 /* Whether a probe's offset agrees with the nodes. The first four points vouch instead for a corner
  * of the cell's samples: these must not meet the edge of a camera's corrected picture. */
 TX_INLINE bool tx_patch_check(const TxSampleItem *item, const TxPart *part, int cell_x, int cell_y,
@@ -194,19 +202,16 @@ TX_INLINE bool tx_patch_check(const TxSampleItem *item, const TxPart *part, int 
   }
   if (point >= 4 || !tx_warp_is_camera(&item->warp))
     return true;
-
-  int x = point & 1 ? tx_min(cell_x + TX_CELL, part->width) - 1 : cell_x;
-  int y = point & 2 ? tx_min(cell_y + TX_CELL, part->height) - 1 : cell_y;
-  return tx_is_within_corrected(item, part, x, y);
+  return tx_corner_is_within(item, part, cell_x, cell_y, point);
 }
 
-/* All of that on one thread, for the cell whose corner is sample (x, y). */
-static inline bool tx_patch_fits(const TxSampleItem *item, const TxPart *part, int x, int y,
-                                 TxPatch *patch) {
+/* All of that on one thread, for the cell whose corner is sample (x, y), from its points. */
+static inline bool tx_fit_patch(const TxSampleItem *item, const TxPart *part, int x, int y,
+                                const TxPosition points[TX_PATCH_POINTS], TxPatch *patch) {
   float u[TX_PATCH_POINTS], v[TX_PATCH_POINTS];
-  patch->centre = tx_patch_point(item, part, x, y, TX_PATCH_CENTRE);
+  patch->centre = points[TX_PATCH_CENTRE];
   for (int i = 0; i < TX_PATCH_POINTS; i++)
-    if (!tx_patch_offset(item, patch->centre, tx_patch_point(item, part, x, y, i), &u[i], &v[i]))
+    if (!tx_patch_offset(item, patch->centre, points[i], &u[i], &v[i]))
       return false;
   memcpy(patch->u, u, sizeof patch->u);
   memcpy(patch->v, v, sizeof patch->v);
@@ -218,5 +223,8 @@ static inline bool tx_patch_fits(const TxSampleItem *item, const TxPart *part, i
 
 static inline void tx_build_patch(const TxSampleItem *item, const TxPart *part, int x, int y,
                                   TxPatch *patch) {
-  patch->fits = !item->affine && tx_patch_fits(item, part, x, y, patch);
+  TxPosition points[TX_PATCH_POINTS];
+  for (int i = 0; i < TX_PATCH_POINTS && !item->affine; i++)
+    points[i] = tx_patch_point(item, part, x, y, i);
+  patch->fits = !item->affine && tx_fit_patch(item, part, x, y, points, patch);
 }
