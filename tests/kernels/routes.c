@@ -118,6 +118,8 @@ static const Case cases[] = {
      .geometry.angle = 3.5, .antialias = true, .color = &hdr},
     {"tone-map-and-rotate-cubic", "warp", "tx_staged_any", "P010_10LE", .geometry.angle = 3.5,
      .wide_filter = TX_FILTER_CUBIC, .color = &hdr},
+    {"weigh-and-resize", "resize", "tx_weighted_affine, window", "RGBA", .width = 1280,
+     .height = 720, .alpha_mode = TX_ALPHA_WEIGHTED},
     {"weigh-and-rotate", "warp", "tx_weighted_affine, window", "RGBA", .geometry.angle = 3.5,
      .alpha_mode = TX_ALPHA_WEIGHTED},
     {"flatten-in-perspective", "warp", "tx_weighted_curved", "ARGB", .tilt = 0.2,

@@ -53,6 +53,31 @@ TX_INLINE void add_layout(TxPixelLayout layout, uint32_t mask, const uint8_t *re
 
 /* One step down n columns. */
 static void add_weighted_taps(TxPixelLayout layout, uint32_t mask, const uint8_t *pixels,
-                              const float *shares, WeightedSums *sums, int n) {
-  TX_WITH_LAYOUT(layout, add_layout(LAYOUT, mask, pixels, shares, sums, n))
+                              const float *shares, WeightedSums *sums, int n){
+    TX_WITH_LAYOUT(layout, add_layout(LAYOUT, mask, pixels, shares, sums, n))}
+
+TX_INLINE void weigh_quads(const uint8_t *restrict top, const uint8_t *restrict bottom,
+                           const float *restrict across, const float *restrict down, int alpha_byte,
+                           bool flattens, uint32_t ground, uint32_t *restrict to, int n) {
+  for (int i = 0; i < n; i++) {
+    TxQuad quad = {pair_word(TX_LAYOUT_8X4, top, i, 0), pair_word(TX_LAYOUT_8X4, top, i, 1),
+                   pair_word(TX_LAYOUT_8X4, bottom, i, 0), pair_word(TX_LAYOUT_8X4, bottom, i, 1)};
+    to[i] = tx_weigh_word(quad, alpha_byte, flattens, ground, across[i], down[i]);
+  }
+}
+
+/* TX_METHOD_WEIGHTED's words, from two rows of n pairs of pixels. */
+static void weigh_pairs(const TxSampleItem *item, const uint8_t *top, const uint8_t *bottom,
+                        const float *across, const float *down, uint32_t *to, int n) {
+  uint32_t ground = item->sources[0].border;
+  bool is_black = (ground & ~(0xffu << 8 * item->alpha.channel)) == 0;
+  if (item->alpha.flattens && is_black)
+    TX_WITH_BYTES(item->alpha.channel + 1,
+                  weigh_quads(top, bottom, across, down, BYTES - 1, true, 0, to, n))
+  else if (item->alpha.flattens)
+    TX_WITH_BYTES(item->alpha.channel + 1,
+                  weigh_quads(top, bottom, across, down, BYTES - 1, true, ground, to, n))
+  else
+    TX_WITH_BYTES(item->alpha.channel + 1,
+                  weigh_quads(top, bottom, across, down, BYTES - 1, false, 0, to, n))
 }

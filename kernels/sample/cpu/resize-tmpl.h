@@ -2,7 +2,7 @@
  * found once, and each row of a source is filtered across once. */
 #pragma once
 
-#include "kernels/sample/cpu/blend-tmpl.h"
+#include "kernels/sample/cpu/alpha-tmpl.h"
 #include "kernels/sample/cpu/picker.h"
 
 #define NO_ROW (-2)
@@ -75,7 +75,7 @@ static void plan_columns(Reader *reader) {
   const TxSource *source = reader->source;
   int16_t *index = reader->picker.index;
   const int channels = tx_padded_bytes(tile->store.bytes);
-  reader->paired = reader->in_bytes;
+  reader->paired = reader->in_bytes || tile->item->alpha.weighs;
   for (int x = 0; x < tile->width; x++) {
     TxTapPair pair = axis_taps(reader, column_coordinate(tile, x), source->x, source->plane.width,
                                tile->item->picture.address_x);
@@ -234,6 +234,31 @@ static void blend_row(Reader *reader, int y) {
   pack_triples(padded, to, tile->width);
 }
 
+/* A tap's share depends on all four, so no row can be filtered across by itself. There is so much
+ * to compute that the next rows can be prefetched meanwhile, a span's part at a time. */
+static void weigh_row(const Reader *reader, int y) {
+  const TxCpuTile *tile = reader->tile;
+  const TxPlane plane = reader->source->plane;
+  _Alignas(TX_CACHE_LINE) uint8_t spares[2][TX_PICK_BYTES];
+  _Alignas(TX_CACHE_LINE) float down[TX_SPAN];
+  _Alignas(TX_CACHE_LINE) uint32_t words[TX_SPAN];
+  TxTapPair taps = row_taps(reader, y), next = row_taps(reader, y + 1);
+  const uint8_t *top = read_row(reader, taps.first, spares[0]);
+  const uint8_t *bottom = read_row(reader, taps.second, spares[1]);
+  for (int i = 0; i < TX_SPAN; i++)
+    down[i] = tx_weight_value(taps.weight);
+  int part = tx_div_up(reader->end - reader->begin, tx_div_up(tile->width, TX_SPAN));
+  for (ptrdiff_t x = 0, byte = reader->begin; x < tile->width; x += TX_SPAN, byte += part) {
+    int n = tx_min(TX_SPAN, tile->width - (int)x);
+    tx_prefetch((uintptr_t)plane.data + next.first * plane.pitch + byte, part);
+    tx_prefetch((uintptr_t)plane.data + next.second * plane.pitch + byte, part);
+    prefetch_targets(tile, (int)x, y + 1, n);
+    weigh_pairs(tile->item, top + 8 * x, bottom + 8 * x, reader->weights.of_floats + x, down, words,
+                n);
+    store_words(tile, 0, (int)x, y, words, n);
+  }
+}
+
 static void add_row_terms(Reader *reader, int source, int y, TxTerms *terms) {
   const TxCpuTile *tile = reader->tile;
   TxTapPair taps = enter_row(reader, y);
@@ -272,7 +297,9 @@ static bool resize_tile(const TxCpuTile *tile) {
       open_reader(&readers[r++], tile, &tile->item->sources[s]);
 
   for (int y = 0; y < tile->height; y++) {
-    if (!tx_stays_whole(tile->item, tile->part_index))
+    if (tile->item->alpha.weighs)
+      weigh_row(readers, y);
+    else if (!tx_stays_whole(tile->item, tile->part_index))
       mix_row(tile, readers, y);
     else if (tile->part.nearest)
       copy_row(readers, y);

@@ -59,7 +59,6 @@ static bool is_upright(const TxPart *part) {
 static bool is_warped(const TxCpuTile *whole, const TxOutput *output) {
   const TxPart *part = &whole->part;
   return tx_is_curved(whole->item) || whole->item->method == TX_METHOD_WIDE ||
-         whole->item->alpha.weighs ||
          !(is_upright(part) || (part->u.per_x == 0 && part->v.per_y == 0));
 }
 

@@ -4,17 +4,6 @@
 #include "kernels/sample/cpu/alpha-tmpl.h"
 #include "kernels/sample/cpu/span-tmpl.h"
 
-TX_INLINE void weigh_quads(uint8_t pairs[2][8 * TX_SPAN], const float *restrict across,
-                           const float *restrict down, int alpha_byte, bool flattens,
-                           uint32_t ground, uint32_t *restrict to) {
-  for (int i = 0; i < TX_SPAN; i++) {
-    TxQuad quad = {
-        pair_word(TX_LAYOUT_8X4, pairs[0], i, 0), pair_word(TX_LAYOUT_8X4, pairs[0], i, 1),
-        pair_word(TX_LAYOUT_8X4, pairs[1], i, 0), pair_word(TX_LAYOUT_8X4, pairs[1], i, 1)};
-    to[i] = tx_weigh_word(quad, alpha_byte, flattens, ground, across[i], down[i]);
-  }
-}
-
 /* For TX_METHOD_WEIGHTED. */
 static void weigh_words(const TxCpuTile *tile, const Span *span) {
   const TxSource *source = tile->item->sources;
@@ -29,12 +18,7 @@ static void weigh_words(const TxCpuTile *tile, const Span *span) {
   find_fractions(&span->positions.u, axes.x, across);
   find_fractions(&span->positions.v, axes.y, down);
   prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
-  TxAlphaRule rule = tile->item->alpha;
-  if (rule.flattens)
-    TX_WITH_BYTES(rule.channel + 1,
-                  weigh_quads(pairs, across, down, BYTES - 1, true, source->border, words))
-  else
-    TX_WITH_BYTES(rule.channel + 1, weigh_quads(pairs, across, down, BYTES - 1, false, 0, words))
+  weigh_pairs(tile->item, pairs[0], pairs[1], across, down, words, TX_SPAN);
   store_words(tile, 0, span->x, span->y, words, span->count);
 }
 
