@@ -69,9 +69,23 @@ static GPtrArray *current_pads(GstTexelMixer *self) {
   return g_steal_pointer(&pads);
 }
 
+static gboolean counts_time(GstEvent *event) {
+  const GstSegment *segment;
+  gst_event_parse_segment(event, &segment);
+  return segment->format == GST_FORMAT_TIME;
+}
+
 /* Serialized events come on the aggregator's thread, but for the end of a flush. */
 static gboolean sink_event(GstAggregator *base, GstAggregatorPad *base_pad, GstEvent *event) {
   GstTexelMixerPad *pad = GST_TEXEL_MIXER_PAD(base_pad);
+  if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT &&
+      !counts_time(event)) { /* the base would abort */
+    gst_event_unref(event);
+    return fail_for_pad(GST_TEXEL_MIXER(base), pad,
+                        g_error_new(TX_ERROR, TX_ERROR_FRAME,
+                                    "Its frames have no times, as when they come straight from "
+                                    "filesrc; put rawvideoparse use-sink-caps=true in front"));
+  }
   if (GST_EVENT_TYPE(event) == GST_EVENT_GAP)
     gst_texel_mixer_pad_expect_gap(pad);
   if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) {

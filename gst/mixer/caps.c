@@ -51,6 +51,16 @@ static void fixate_rate(GstStructure *fields, const GPtrArray *pads) {
   gst_structure_fixate_field_nearest_fraction(fields, "framerate", n > 0 ? n : DEFAULT_RATE, d);
 }
 
+/* Scales the shape to a side that downstream has fixed. The other side stays even, for encoders. */
+static void follow_fixed_side(const GstStructure *fields, TxShape *shape) {
+  int side;
+  double aspect = (double)shape->width / shape->height;
+  if (gst_structure_get_int(fields, "width", &side) && side != shape->width)
+    shape->height = 2 * (int)CLAMP(round(side / aspect / 2), 1, TX_MAX_SIDE / 2);
+  else if (gst_structure_get_int(fields, "height", &side) && side != shape->height)
+    shape->width = 2 * (int)CLAMP(round(side * aspect / 2), 1, TX_MAX_SIDE / 2);
+}
+
 static TxShape fixate_shape(GstStructure *fields, const GPtrArray *all, const GPtrArray *pads,
                             const GstTexelMixerSettings *settings) {
   GstTexelSeating seating = {settings, (int)all->len, .output = {.par_n = 1, .par_d = 1}};
@@ -65,6 +75,8 @@ static TxShape fixate_shape(GstStructure *fields, const GPtrArray *all, const GP
     GstTexelSeat seat = gst_texel_mixer_pad_seat(pad, all);
     gst_texel_seating_make_room(&seating, &seat, &shape);
   }
+  if (settings->layout == GST_TEXEL_LAYOUT_GRID && shape.width > 0 && shape.height > 0)
+    follow_fixed_side(fields, &shape);
   gst_structure_fixate_field_nearest_int(fields, "width",
                                          shape.width > 0 ? shape.width : DEFAULT_WIDTH);
   gst_structure_fixate_field_nearest_int(fields, "height",

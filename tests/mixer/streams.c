@@ -256,6 +256,26 @@ static void test_output_caps(const void *unused) {
   }
 }
 
+static void test_grid_keeps_its_shape(const void *unused) {
+  static const char *const cases[][2] = {{"width=40", "height=12"}, {"height=48", "width=160"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(TxMixRig) rig = tx_mix_rig_new("texelmixer layout=grid", cases[i][0]);
+    tx_mix_rig_add(rig, NV12, "");
+    tx_mix_rig_add(rig, NV12, "");
+    tx_mix_rig_step(rig);
+    g_autofree char *text = g_strconcat("video/x-raw,", cases[i][1], NULL);
+    g_autoptr(GstCaps) expected = gst_caps_from_string(text);
+    g_assert_true(gst_caps_is_subset(gst_sample_get_caps(rig->out), expected));
+  }
+}
+
+static void test_refuses_frames_without_times(const void *unused) {
+  tx_test_pipeline_assert_error(
+      tx_test_pipeline_new("filesrc location=/dev/zero blocksize=1440 num-buffers=3 ! "
+                           "video/x-raw,framerate=25/1," NV12 " ! texelmixer ! fakesink"),
+      "sink_0: Its frames have no times");
+}
+
 static void test_offers_only_progressive(const void *unused) {
   g_autoptr(TxMixRig) rig = tx_mix_rig_new("texelmixer", "");
   GstPad *src = rig->mixer->srcpads->data;
@@ -353,6 +373,8 @@ int main(int argc, char **argv) {
   add("regions-follow", TX_TEST_ON_ALL, test_regions_follow, NULL);
   add("navigation", TX_TEST_ON_CPU, test_navigation, NULL);
   add("output-caps", TX_TEST_ON_CPU, test_output_caps, NULL);
+  add("grid-shape", TX_TEST_ON_CPU, test_grid_keeps_its_shape, NULL);
+  add("no-times", TX_TEST_ON_CPU, test_refuses_frames_without_times, NULL);
   add("progressive", TX_TEST_ON_CPU, test_offers_only_progressive, NULL);
   add("errors", TX_TEST_ON_CPU | TX_TEST_ON_TEST_DEVICE, test_errors_name_the_pad, NULL);
   add("seeks-and-plays-again", TX_TEST_ON_ALL, test_seeks_and_plays_again, NULL);
