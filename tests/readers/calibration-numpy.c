@@ -110,6 +110,11 @@ static void test_archives(void) {
   ((char *)memmem(bytes, size, "\x93NUMPY", 6))[130] ^= 1; /* in fx */
   g_autoptr(TxTempFile) flipped = tx_temp_file_new(bytes, (gssize)size);
   assert_loads(flipped, "array mtx: a damaged");
+
+  zip_t *doubled = zip_open(archive, 0, NULL);
+  add_member(doubled, "right/dist.npy", list, ZIP_CM_STORE);
+  g_assert_cmpint(zip_close(doubled), ==, 0);
+  assert_loads(archive, "array dist: another folder");
 }
 #else
 static void test_archives(void) {

@@ -80,6 +80,15 @@ static gboolean read_member(GPtrArray *entries, zip_t *archive, const zip_stat_t
   return file ? tx_parse_npy(entries, file, name, error) : TX_REFUSE(error, "it is empty");
 }
 
+/* Folders are dropped, since an archive that was packed anew often has one. */
+static gboolean check_name_is_new(const GPtrArray *entries, const char *name, GError **error) {
+  const GPtrArray *arrays = ((const TxEntry *)entries->pdata[0])->children;
+  for (guint i = 0; i < arrays->len; i++)
+    if (g_str_equal(((const TxEntry *)arrays->pdata[i])->key, name))
+      return TX_REFUSE(error, "another folder has one of that name; save each camera by itself");
+  return TRUE;
+}
+
 static gboolean read_members(GPtrArray *entries, zip_t *archive, const Source *source,
                              GError **error) {
   zip_int64_t count = zip_get_num_entries(archive, 0);
@@ -93,7 +102,8 @@ static gboolean read_members(GPtrArray *entries, zip_t *archive, const Source *s
     if (!g_str_has_suffix(name, ".npy") || *name == '.') /* macOS adds ._mtx.npy */
       continue;
     name[strlen(name) - strlen(".npy")] = 0;
-    if (!read_member(entries, archive, &member, name, source, error)) {
+    if (!check_name_is_new(entries, name, error) ||
+        !read_member(entries, archive, &member, name, source, error)) {
       g_autofree char *shown = g_utf8_make_valid(name, strnlen(name, 100));
       g_prefix_error(error, "array %s: ", shown);
       return FALSE;
