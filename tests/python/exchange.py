@@ -35,6 +35,8 @@ def test_every_dtype() -> None:
             assert array.dtype == batch.dtype == dtype
             assert_same(array, planar(FRAMES[:2]))
     assert np.asarray(batch_of(), np.float64).dtype == np.float64
+    with raises(ValueError, "only as a copy"):
+        batch_of("backend=cpu").__array__(np.float64, copy=False)
     with raises(TypeError, "NumPy has no bfloat16"):
         np.asarray(batch_of("dtype=bfloat16"))
 

@@ -100,6 +100,8 @@ class _Exporter:
             return numpy.empty(self.shape, dtype or self.dtype)
         if copy is False and self.device != "cpu":
             raise ValueError(f"an array on {self.device} reaches the host only as a copy")
+        if copy is False and dtype is not None and numpy.dtype(dtype) != self.dtype:
+            raise ValueError(f"an array of {self.dtype} becomes {numpy.dtype(dtype)} only as a copy")
         capsule = self.__dlpack__(max_version=(1, 0), dl_device=(DL_CPU, 0), copy=copy)
         return numpy.asarray(_HostArray(capsule, numpy), dtype)
 

@@ -12,10 +12,10 @@ from texel._properties import as_launch_text
 _CALLS_IN_FLIGHT = 2
 
 
-def _borrow(array: Any, stream: int | None) -> _native.Array:
+def _borrow(array: Any, stream: int | None, copy: bool | None = None) -> _native.Array:
     """The array, ready for the later work of the stream."""
     try:
-        capsule = array.__dlpack__(stream=stream, max_version=(1, 0))
+        capsule = array.__dlpack__(stream=stream, max_version=(1, 0), copy=copy)
     except TypeError:  # a producer from before DLPack 1.0
         capsule = array.__dlpack__(stream=stream)
     return _native.Array(capsule)
@@ -92,7 +92,7 @@ class Converter:
         return self._native.wrap_frames(array, stream), len(shape) == 4
 
     def _wrap_output(self, out: Any, stream: int) -> _native.Buffer:
-        array = _borrow(out, stream if self._is_on_gpu("out", out) else None)
+        array = _borrow(out, stream if self._is_on_gpu("out", out) else None, copy=False)
         dtype, shape, strides, _, read_only = array.describe()
         if dtype != self._native.dtype():
             raise TypeError(f"out's dtype must be {self._native.dtype()}, not {dtype}")
