@@ -3,6 +3,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "gst/caps/layout.h"
+#include "kernels/recode/recode.h"
+#include "tests/support/backends.h"
 #include "tests/support/gst/copy-log.h"
 #include "tests/support/gst/sampling.h"
 
@@ -82,6 +85,34 @@ static void test_recoded(const void *data) {
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(pairs); i++)
       assert_converts(s, pairs[i / 2][i % 2], pairs[i / 2][1 - i % 2], sizes[(i + filter) % 3],
                       expected);
+  }
+}
+
+/* From 4:2:0 a GPU makes four rows at once, for words of two or three fields. */
+static void test_doubled_chroma(const void *data) {
+  static const char *const pairs[][3] = {{"P010_10LE", "v210", "tx_recode_3x2_doubled"},
+                                         {"I420_10LE", "v210", "tx_recode_3x2_doubled"},
+                                         {"P016_LE", "v216", "tx_recode_2x2_doubled"},
+                                         {"I420_10LE", "Y210", "tx_recode_2x2_doubled"}};
+  g_autoptr(TxSampling) s = tx_sampling_new("texelsample", "format=RGB,width=1,height=1", "");
+  for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+    const char *fields = i % 2 ? "width=70,height=37,colorimetry=bt709,chroma-site=cosited"
+                               : "width=70,height=38,colorimetry=bt709,chroma-site=mpeg2";
+    assert_converts(s, pairs[i][0], pairs[i][1], fields, IDENTITY);
+    GstTexelFrameType types[2] = {0};
+    TxPlane planes[TX_MAX_PLANES] = {0};
+    TxRecodeSide sides[2];
+    for (int k = 0; k < 2; k++) {
+      g_autofree char *text = g_strdup_printf("video/x-raw,format=%s,%s", pairs[i][k], fields);
+      g_autoptr(GstCaps) caps = gst_caps_from_string(text);
+      g_assert_true(gst_texel_frame_type_set(&types[k], caps, NULL));
+      sides[k] = (TxRecodeSide){&types[k].stored, &types[k].layout, planes};
+    }
+    TxRecodeJob job;
+    tx_recode_prepare(&job, sides[0], sides[1], false);
+    tx_test_assert_route(&tx_recode_kernel, &job, "", pairs[i][2]);
+    gst_texel_frame_type_clear(&types[0]);
+    gst_texel_frame_type_clear(&types[1]);
   }
 }
 
@@ -231,6 +262,7 @@ int main(int argc, char **argv) {
       {"/every-format/both-ways", TX_TEST_ON_ALL, test_both_ways},
       {"/every-format/turned", TX_TEST_ON_ALL, test_turned},
       {"/every-format/recoded", TX_TEST_ON_ALL, test_recoded},
+      {"/every-format/doubled-chroma", TX_TEST_ON_ALL, test_doubled_chroma},
       {"/every-format/quarter-chroma-siting", TX_TEST_ON_ALL, test_quarter_chroma_siting},
       {"/every-format/to-palette", TX_TEST_ON_ALL, test_to_palette},
       {"/every-format/strides-and-crop-meta", TX_TEST_ON_ALL, test_strides_and_crop_meta},

@@ -132,13 +132,14 @@ static void assert_same_as_plain_c(Stage *stage, GRand *random, const TxGuardedF
 }
 
 /* A GPU with one multiprocessor shares a small frame among its blocks as any does a large one. */
-static void draw_as_if_large(const TxBackend *backend, Stage *stage, TxGuardedFrame *out,
-                             bool is_large) {
+static char *draw_as_if_large(const TxBackend *backend, Stage *stage, TxGuardedFrame *out,
+                              bool is_large) {
   TxGpuInfo *gpu = &backend->device->gpu, real = *gpu;
   if (is_large)
     gpu->n_multiprocessors = 1;
-  g_free(draw(backend, stage, out, false));
+  char *way = draw(backend, stage, out, false);
   *gpu = real;
+  return way;
 }
 
 static TxGuardedFrame *new_frame(const TxBackend *backend, GRand *random, const Stage *stage,
@@ -270,7 +271,7 @@ static void test_random(const TxBackend *backend, const void *data) {
     plan(stage);
     fill_pictures(backend, random, stage);
     g_autoptr(TxGuardedFrame) out = new_frame(backend, random, stage, &frame);
-    draw_as_if_large(backend, stage, out, seed % 2);
+    g_free(draw_as_if_large(backend, stage, out, seed % 2));
     stage->check.out = out->host;
     g_autoptr(GError) error = NULL;
     if (!g_str_equal(backend->name, "c"))
@@ -315,6 +316,7 @@ static void test_grid(const TxBackend *backend, const void *unused) {
 /* Pictures side by side in the output's own format, which a GPU has a kernel for. */
 static void test_walls(const TxBackend *backend, const void *unused) {
   static const char *const formats[] = {"NV12", "I420", "GRAY8", "RGB", "RGBA", "ARGB", "BGRx"};
+  int n_walls = 0;
   for (int seed = 0; seed < 8 * (int)G_N_ELEMENTS(formats); seed++) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     const char *format = formats[seed % G_N_ELEMENTS(formats)];
@@ -337,9 +339,12 @@ static void test_walls(const TxBackend *backend, const void *unused) {
     plan(stage);
     fill_pictures(backend, random, stage);
     g_autoptr(TxGuardedFrame) out = new_frame(backend, random, stage, &frame);
-    draw_as_if_large(backend, stage, out, seed % 2);
+    g_autofree char *way = draw_as_if_large(backend, stage, out, seed % 2);
+    n_walls += g_str_has_prefix(way, "tx_wall");
     assert_same_as_plain_c(stage, random, out);
   }
+  if (!tx_device_is_cpu(backend->device))
+    g_assert_cmpint(n_walls, >, 2 * G_N_ELEMENTS(formats));
 }
 
 /* A cross-fade has a way of its own on the CPU, and so has what is wholly transparent. */
