@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Runs the tests' CUDA cases under compute-sanitizer, each in a process of its own.
+"""Runs the tests' CUDA cases under compute-sanitizer, several in each process.
 
 memcheck takes every case, and racecheck those of the kernels. The tests must have been built.
 """
 
 import argparse
 import json
+import math
 import os
 import re
 import shutil
@@ -15,24 +16,25 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 FAILURE_LINES = 40
+CASES_AT_ONCE = 20  # starting CUDA takes longer than most cases do
 
 
 @dataclass
 class Check:
     tool: str
     program: str
-    case: str
+    cases: list[str]
     folder: str | None
 
-    def __str__(self) -> str:
-        return f"{self.tool} {Path(self.program).name} {self.case}"
+    def name(self, case: str) -> str:
+        return f"{self.tool} {Path(self.program).name} {case}"
 
 
-def list_checks(build: Path) -> Iterator[Check]:
+def list_checks(build: Path, pattern: str) -> Iterator[Check]:
     tests = json.loads((build / "meson-info/intro-tests.json").read_text(encoding="utf-8"))
     suites = {test["cmd"][0]: (test["suite"][0], test["workdir"]) for test in tests}
     for program, (suite, folder) in suites.items():
@@ -41,21 +43,25 @@ def list_checks(build: Path) -> Iterator[Check]:
         listing = subprocess.run(
             [program, "-l"], cwd=folder, capture_output=True, text=True, check=True
         )
-        for case in re.findall(r"^(?:# )?(/\S+/cuda)$", listing.stdout, re.MULTILINE):
-            yield Check("memcheck", program, case, folder)
-            if suite.endswith(":kernels"):
-                yield Check("racecheck", program, case, folder)
+        every_case = re.findall(r"^(?:# )?(/\S+/cuda)$", listing.stdout, re.MULTILINE)
+        for tool in ["memcheck", "racecheck"] if suite.endswith(":kernels") else ["memcheck"]:
+            whole = Check(tool, program, every_case, folder)
+            cases = [case for case in every_case if re.search(pattern, whole.name(case))]
+            n_processes = math.ceil(len(cases) / CASES_AT_ONCE)
+            for i in range(n_processes):
+                yield replace(whole, cases=cases[i::n_processes])
 
 
-def run(check: Check, timeout: float) -> tuple[str, str]:
-    """Returns the outcome and its report."""
+def run(check: Check, timeout: float) -> tuple[Counter[str], str]:
+    """Returns the outcomes and their report. A finding fails all the cases of its process."""
     # Failing calls are no finding: tests provoke them, and GStreamer's nvcodec probes with them.
     command = ["compute-sanitizer", "--tool", check.tool, "--error-exitcode", "1"]
     command += ["--report-api-errors", "no"] if check.tool == "memcheck" else []
+    command += [check.program, *(word for case in check.cases for word in ("-p", case))]
     start = time.monotonic()
     # Unlike subprocess's time limit, timeout(1) also ends the sanitizer's child.
     result = subprocess.run(
-        ["timeout", "--kill-after=5", str(timeout), *command, check.program, "-p", check.case],
+        ["timeout", "--kill-after=5", str(timeout), *command],
         cwd=check.folder,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -63,23 +69,24 @@ def run(check: Check, timeout: float) -> tuple[str, str]:
         errors="replace",
         check=False,
     )
-    title = f"{check} ({time.monotonic() - start:.0f} s)"
-    verdict = re.search(r"^ok \d+ \S+( # SKIP.*)?$", result.stdout, re.MULTILINE)
-    if verdict and verdict[1]:
-        return "skipped", title + verdict[1]
-    # The summary also counts racecheck's warnings.
+    title = f"{check.name(check.cases[0])}, {len(check.cases)} in all"
+    title += f" ({time.monotonic() - start:.0f} s)"
+    skips = re.findall(r"^ok \d+ \S+( # SKIP.*)?$", result.stdout, re.MULTILINE)
+    outcomes = Counter("skipped" if skip else "passed" for skip in skips)
+    # The summary also counts racecheck's warnings. Without a CUDA call there is none.
     summary = re.search(r"(ERROR SUMMARY: 0 errors|RACECHECK SUMMARY: 0 hazards)", result.stdout)
-    if verdict and summary and result.returncode == 0:
-        return "passed", title
+    if len(skips) == len(check.cases) and (all(skips) or (summary and result.returncode == 0)):
+        return outcomes, f"{'skipped' if all(skips) else 'passed'} {title}"
     cause = "out of time" if result.returncode == 124 else f"exit code {result.returncode}"
-    return "failed", "\n".join([f"{title}: {cause}", *result.stdout.splitlines()[-FAILURE_LINES:]])
+    lines = [f"failed {title}: {cause}", *result.stdout.splitlines()[-FAILURE_LINES:]]
+    return Counter(failed=len(check.cases)), "\n".join(lines)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="a regex for 'TOOL PROGRAM CASE'")
     parser.add_argument("--jobs", type=int, default=8, help="processes at once")
-    parser.add_argument("--timeout", type=float, default=600, help="seconds for each")
+    parser.add_argument("--timeout", type=float, default=600, help="seconds for each process")
     options = parser.parse_args()
     build = (Path(__file__).parent.parent / os.environ.get("TEXEL_BUILD", "build")).resolve()
     if not shutil.which("compute-sanitizer"):
@@ -87,13 +94,13 @@ def main() -> None:
     if not (build / "meson-info").is_dir():
         sys.exit(f"{build} holds no build; run tools/build first")
 
-    checks = [check for check in list_checks(build) if re.search(options.pattern, str(check))]
+    checks = list(list_checks(build, options.pattern))
     counts: Counter[str] = Counter()
     with ThreadPoolExecutor(options.jobs) as pool:
         for done in as_completed(pool.submit(run, check, options.timeout) for check in checks):
-            outcome, report = done.result()
-            counts[outcome] += 1
-            print(outcome, report, flush=True)
+            outcomes, report = done.result()
+            counts += outcomes
+            print(report, flush=True)
     print(f"{counts['passed']} passed, {counts['failed']} failed, {counts['skipped']} skipped")
     sys.exit(0 if counts["passed"] and not counts["failed"] else 1)
 
