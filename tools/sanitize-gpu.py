@@ -19,6 +19,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parent.parent
 FAILURE_LINES = 40
 CASES_AT_ONCE = 20  # starting CUDA takes longer than most cases do
 
@@ -63,6 +64,7 @@ def run(check: Check, timeout: float) -> tuple[Counter[str], str]:
     result = subprocess.run(
         ["timeout", "--kill-after=5", str(timeout), *command],
         cwd=check.folder,
+        env=os.environ | {"G_TEST_SRCDIR": str(ROOT)},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -88,7 +90,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=8, help="processes at once")
     parser.add_argument("--timeout", type=float, default=600, help="seconds for each process")
     options = parser.parse_args()
-    build = (Path(__file__).parent.parent / os.environ.get("TEXEL_BUILD", "build")).resolve()
+    build = (ROOT / os.environ.get("TEXEL_BUILD", "build")).resolve()
     if not shutil.which("compute-sanitizer"):
         sys.exit("compute-sanitizer, from the CUDA toolkit, is not on PATH")
     if not (build / "meson-info").is_dir():
