@@ -88,7 +88,8 @@ static void write_layer(const Tile *tile, int byte, uint8_t *layer) {
   }
 
   int n = tx_div_up(tile->count, 8);
-  prefetch_lines(tile, lines);
+  if (tx_cpu_flags() & TX_CPU_AVX512) /* with narrower vectors it costs more than it saves */
+    prefetch_lines(tile, lines);
   memset(layer + tile->count, 0, 8); /* the padding bits of the last byte */
   tile->steps->to_lines(lines, layer, tile->job->msb_first == TX_SIDE_LINES, n);
   bool last = tile->first + tile->count == tile->part->columns.count;

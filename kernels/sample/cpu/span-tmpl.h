@@ -101,7 +101,8 @@ TX_INLINE void direct_span(const TxCpuTile *tile, const Span *span, int bytes) {
   _Alignas(TX_CACHE_LINE) uint8_t spare[4 * TX_SPAN];
   uint8_t *to = tx_target_sample(tile->targets, span->x, span->y);
   uint8_t *padded = bytes == 3 || span->count < TX_SPAN || has_unused_bits(source) ? spare : to;
-  prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
+  if (bytes == 3 || TX_VECTOR_BYTES == 64) /* with narrower vectors it costs more than it saves */
+    prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
   if (tile->part.nearest)
     fetch(source->plane.data, taps.offsets, bytes, 1, padded);
   else

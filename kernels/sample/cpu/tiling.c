@@ -148,7 +148,9 @@ int tx_plan_tiling(TxCpuTiling *tiling, const TxSampleItem *item, const TxOutput
 }
 
 static double nanoseconds_a_sample(const TxSampleItem *item, const TxPart *part) {
-  double time = item->method <= TX_METHOD_CONVERT ? 0.25 : 1;
+  double time = item->method == TX_METHOD_DIRECT    ? 0.25
+                : item->method <= TX_METHOD_CONVERT ? 0.35
+                                                    : 1;
   if (!item->axis_aligned || item->alpha.weighs)
     time *= item->method == TX_METHOD_DIRECT ? 4 : 12;
   if (item->antialias)
