@@ -56,9 +56,9 @@ static void follow_fixed_side(const GstStructure *fields, TxShape *shape) {
   int side;
   double aspect = (double)shape->width / shape->height;
   if (gst_structure_get_int(fields, "width", &side) && side != shape->width)
-    shape->height = 2 * (int)CLAMP(round(side / aspect / 2), 1, TX_MAX_SIDE / 2);
+    shape->height = 2 * (int)CLAMP(round(side / aspect / 2), 1, TX_MAX_SIDE >> 1);
   else if (gst_structure_get_int(fields, "height", &side) && side != shape->height)
-    shape->width = 2 * (int)CLAMP(round(side * aspect / 2), 1, TX_MAX_SIDE / 2);
+    shape->width = 2 * (int)CLAMP(round(side * aspect / 2), 1, TX_MAX_SIDE >> 1);
 }
 
 static TxShape fixate_shape(GstStructure *fields, const GPtrArray *all, const GPtrArray *pads,
