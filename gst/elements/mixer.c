@@ -69,23 +69,25 @@ static GPtrArray *current_pads(GstTexelMixer *self) {
   return g_steal_pointer(&pads);
 }
 
-static gboolean counts_time(GstEvent *event) {
-  const GstSegment *segment;
-  gst_event_parse_segment(event, &segment);
-  return segment->format == GST_FORMAT_TIME;
+/* Given a segment that does not count time, GStreamer 1.22 aborts, and 1.28 names no cause. */
+static GstFlowReturn sink_event_pre_queue(GstAggregator *base, GstAggregatorPad *pad,
+                                          GstEvent *event) {
+  const GstSegment *segment = NULL;
+  if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT)
+    gst_event_parse_segment(event, &segment);
+  if (!segment || segment->format == GST_FORMAT_TIME)
+    return PARENT_CLASS->sink_event_pre_queue(base, pad, event);
+  gst_event_unref(event);
+  fail_for_pad(GST_TEXEL_MIXER(base), pad,
+               g_error_new(TX_ERROR, TX_ERROR_FRAME,
+                           "Its frames have no times, as when they come straight from filesrc; "
+                           "put rawvideoparse use-sink-caps=true in front"));
+  return GST_FLOW_ERROR;
 }
 
 /* Serialized events come on the aggregator's thread, but for the end of a flush. */
 static gboolean sink_event(GstAggregator *base, GstAggregatorPad *base_pad, GstEvent *event) {
   GstTexelMixerPad *pad = GST_TEXEL_MIXER_PAD(base_pad);
-  if (GST_EVENT_TYPE(event) == GST_EVENT_SEGMENT &&
-      !counts_time(event)) { /* the base would abort */
-    gst_event_unref(event);
-    return fail_for_pad(GST_TEXEL_MIXER(base), pad,
-                        g_error_new(TX_ERROR, TX_ERROR_FRAME,
-                                    "Its frames have no times, as when they come straight from "
-                                    "filesrc; put rawvideoparse use-sink-caps=true in front"));
-  }
   if (GST_EVENT_TYPE(event) == GST_EVENT_GAP)
     gst_texel_mixer_pad_expect_gap(pad);
   if (GST_EVENT_TYPE(event) != GST_EVENT_CAPS) {
@@ -331,6 +333,7 @@ static void gst_texel_mixer_class_init(GstTexelMixerClass *klass) {
   element_class->change_state = change_state;
 
   GstAggregatorClass *base_class = GST_AGGREGATOR_CLASS(klass);
+  base_class->sink_event_pre_queue = sink_event_pre_queue;
   base_class->sink_event = sink_event;
   base_class->sink_query = sink_query;
   base_class->src_event = src_event;
