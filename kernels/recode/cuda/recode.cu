@@ -45,10 +45,15 @@ TX_DEVICE Field<TAPS> find_field(const TxRecodeJob &job, TxFieldSpot spot, int p
 }
 
 template <int TAPS>
-TX_DEVICE uint32_t read_code(const TxRecodeJob &job, const Field<TAPS> &field, int tap, int y) {
-  const uint8_t *at = field.data + field.taps[tap].byte + (uint64_t)(uint32_t)y * field.pitch;
+TX_DEVICE uint32_t code_at(const TxRecodeJob &job, const Field<TAPS> &field, int tap,
+                           const uint8_t *at) {
   uint32_t word = __byte_perm(__ldg((const uint32_t *)at), 0, job.in.byte_order);
   return word >> field.taps[tap].shift & field.mask;
+}
+
+template <int TAPS>
+TX_DEVICE uint32_t read_code(const TxRecodeJob &job, const Field<TAPS> &field, int tap, int y) {
+  return code_at(job, field, tap, field.data + (y * field.pitch + field.taps[tap].byte));
 }
 
 template <int TAPS>
@@ -94,8 +99,9 @@ TX_DEVICE void make_doubled_words(const TxRecodeJob &job, const Field<2> (&field
     TX_UNROLL
     for (int i = 0; i < 4; i++) {
       int chroma_row = tx_clamp(y / 2 - 1 + i, 0, job.in.components[1].height - 1);
-      uint32_t code = read_code(job, fields[k], 0, is_chroma(fields[k]) ? chroma_row : y + i);
-      codes[k][i] = __uint_as_float(code | TX_INTEGER_BIAS_BITS);
+      uint32_t row = is_chroma(fields[k]) ? chroma_row : y + i;
+      const uint8_t *at = fields[k].data + fields[k].taps[0].byte + (uint64_t)row * fields[k].pitch;
+      codes[k][i] = __uint_as_float(code_at(job, fields[k], 0, at) | TX_INTEGER_BIAS_BITS);
     }
   }
   TX_UNROLL
