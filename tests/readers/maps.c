@@ -117,6 +117,10 @@ static void test_pgm(void) {
       {BYTES("\xef\xbb\xbfp2\r\n# 25 °C\r\n3\t2 # size\r\n65535\r\n" X_ASCII "# end\r\n\x1a")},
       {BYTES("P5\n3 2\n65535\n" X_BINARY)},
       {BYTES("P5 3 2 65535\r" X_BINARY)},
+      {BYTES("P5 3 2 65535# comment\n" X_BINARY)},
+      {BYTES("P5 3 2 65535# comment\n" X_BINARY "\n")},
+      {BYTES("P5 3 2 65535# comment\n\n" X_BINARY)},
+      {BYTES("P5 3 2 65535# comment\r\n\r\n" X_BINARY)},
       {BYTES("P5\r\n# comment\r\n3 2\r\n65535\r\n" X_BINARY "\r\n")},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)

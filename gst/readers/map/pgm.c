@@ -2,6 +2,8 @@
 #include "gst/readers/map/draft.h"
 #include "kernels/text/text.h"
 
+#include <string.h>
+
 #define MAX_VALUE 65535
 /* Text must keep yielding numbers, so that a long file of junk is refused near its start. */
 #define MAX_FILLER_MIB 1
@@ -75,14 +77,30 @@ static int read_magic(Scanner *scanner) {
   return kind;
 }
 
-/* One character ends the header, or the two of a Windows line end if the rest is long enough. */
-static void find_raster(Scanner *scanner, guint64 raster_bytes) {
-  skip_comment(scanner);
-  if (scanner->c != '\r' || tx_file_remaining(scanner->file) <= raster_bytes)
+/* Takes the next byte if it is one of `wanted`, and the raster fits without it. */
+static void take_spare(Scanner *scanner, const char *wanted, guint64 raster_bytes) {
+  if (tx_file_remaining(scanner->file) <= raster_bytes)
     return;
   advance(scanner);
-  if (scanner->c != '\n')
+  if (scanner->c <= 0 || !strchr(wanted, scanner->c))
     ungetc(scanner->c, scanner->file);
+}
+
+static void finish_line_end(Scanner *scanner, guint64 raster_bytes) {
+  if (scanner->c == '\r')
+    take_spare(scanner, "\n", raster_bytes);
+}
+
+/* One blank ends the header, or the two of a Windows line end. Netpbm asks for that blank after a
+ * comment's own line end too, and some writers leave it out. */
+static void find_raster(Scanner *scanner, guint64 raster_bytes) {
+  if (scanner->c == '#') {
+    skip_comment(scanner);
+    finish_line_end(scanner, raster_bytes);
+    scanner->c = 0;
+    take_spare(scanner, " \t\r\n", raster_bytes);
+  }
+  finish_line_end(scanner, raster_bytes);
 }
 
 static gboolean read_binary(Scanner *scanner, guint64 *value, GError **error) {
