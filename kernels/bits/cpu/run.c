@@ -43,7 +43,7 @@ static TxBitsGray gray_bit(const Tile *tile, int bit) {
 }
 
 /* The tile's start in the eight lines of each column's byte `byte`, by bit. */
-static void find_lines(const Tile *tile, int byte, uint8_t *lines[8]) {
+TX_INLINE void find_lines(const Tile *tile, int byte, uint8_t *lines[8]) {
   uint32_t present = tx_bits_present_lines(tile->part, tile->band, 8 * byte);
   uint8_t *next = tx_bits_line(tile->part, tile->band, 8 * byte) +
                   (tile->job->gray == TX_SIDE_LINES ? tile->first : tile->first / 8);
@@ -90,7 +90,8 @@ static void write_layer(const Tile *tile, int byte, uint8_t *layer) {
   int n = tx_div_up(tile->count, 8);
   if (tx_cpu_flags() & TX_CPU_AVX512) /* with narrower vectors it costs more than it saves */
     prefetch_lines(tile, lines);
-  memset(layer + tile->count, 0, 8); /* the padding bits of the last byte */
+  if (tile->count % 8)
+    memset(layer + tile->count, 0, 8); /* the padding bits of the last byte */
   tile->steps->to_lines(lines, layer, tile->job->msb_first == TX_SIDE_LINES, n);
   bool last = tile->first + tile->count == tile->part->columns.count;
   size_t padding = last ? tile->part->lines.bytes - tile->first / 8 - n : 0;
@@ -110,6 +111,7 @@ static uint8_t *find_columns(const Tile *tile, int column, int *count) {
 
 TX_INLINE void copy_items(uint8_t *to, size_t to_step, const uint8_t *from, size_t from_step,
                           int size, int n) {
+#pragma GCC unroll 4
   for (int x = 0; x < n; x++)
     memcpy(to + x * to_step, from + x * from_step, size);
 }
@@ -160,7 +162,25 @@ static void move_slice(const Tile *tile, Slice slice) {
   }
 }
 
+/* Columns of one byte are a layer as they lie, if they are in one row and fill the lines' bytes.
+ * False if that is not so. */
+static bool run_in_place(const Tile *tile) {
+  if (tile->part->columns.depth != 1 || tile->job->gray == TX_SIDE_COLUMNS || tile->count % 8)
+    return false;
+  int n;
+  uint8_t *columns = find_columns(tile, 0, &n);
+  if (n < tile->count)
+    return false;
+  if (tile->job->target == TX_SIDE_COLUMNS)
+    read_layer(tile, 0, columns);
+  else
+    write_layer(tile, 0, columns);
+  return true;
+}
+
 static void run_tile(const Tile *tile) {
+  if (run_in_place(tile))
+    return;
   int depth = tile->part->columns.depth;
   for (Slice slice = {0, 0}; slice.first < depth; slice.first += slice.depth) {
     int left = depth - slice.first;

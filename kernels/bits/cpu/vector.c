@@ -31,16 +31,29 @@ TX_INLINE void permute_three(VecU8 vectors[8], const uint8_t sources[3][LANE_BYT
   }
 }
 
-TX_INLINE void load_parts(VecU8 vectors[8], uint8_t *const *parts, int ways, int x) {
+/* A copy of the addresses stays in registers, since no store can change it. */
+typedef struct Parts {
+  uint8_t *of[8];
+} Parts;
+
+TX_INLINE Parts hold_parts(uint8_t *const *parts, int ways) {
+  Parts held = {0};
   TX_UNROLL_FULLY
   for (int k = 0; k < ways; k++)
-    vectors[k] = vec_load(parts[k] + x);
+    held.of[k] = parts[k];
+  return held;
 }
 
-TX_INLINE void store_parts(const VecU8 vectors[8], uint8_t *const *parts, int ways, int x) {
+TX_INLINE void load_parts(VecU8 vectors[8], const Parts *parts, int ways, int x) {
   TX_UNROLL_FULLY
   for (int k = 0; k < ways; k++)
-    vec_store(parts[k] + x, vectors[k]);
+    vectors[k] = vec_load(parts->of[k] + x);
+}
+
+TX_INLINE void store_parts(const VecU8 vectors[8], const Parts *parts, int ways, int x) {
+  TX_UNROLL_FULLY
+  for (int k = 0; k < ways; k++)
+    vec_store(parts->of[k] + x, vectors[k]);
 }
 
 /* A perfect shuffle of a power of two of lanes rotates a byte's index left by a bit, so log2(ways)
@@ -145,10 +158,11 @@ static void to_layer(uint8_t *const lines[8], uint8_t *layer, bool msb_first, in
     VEC_NARROWER(tx_bits_steps).to_layer(lines, layer, msb_first, n);
     return;
   }
+  const Parts held = hold_parts(lines, 8);
   for (int item = 0; item < n; item += VEC_BYTES) {
     int x = vector_start(item, n);
     VecU8 vectors[8];
-    load_parts(vectors, lines, 8, x);
+    load_parts(vectors, &held, 8, x);
     make_layer(vectors, msb_first);
     store_joined(vectors, layer, 8, x);
   }
@@ -159,32 +173,35 @@ static void to_lines(uint8_t *const lines[8], const uint8_t *layer, bool msb_fir
     VEC_NARROWER(tx_bits_steps).to_lines(lines, layer, msb_first, n);
     return;
   }
+  const Parts held = hold_parts(lines, 8);
   for (int item = 0; item < n; item += VEC_BYTES) {
     int x = vector_start(item, n);
     VecU8 vectors[8];
     load_joined(vectors, layer, 8, x);
     make_lines(vectors, msb_first);
-    store_parts(vectors, lines, 8, x);
+    store_parts(vectors, &held, 8, x);
   }
 }
 
 TX_INLINE void zip_ways(uint8_t *const *parts, uint8_t *joined, int ways, int n) {
+  const Parts held = hold_parts(parts, ways);
   for (int item = 0; item < n; item += VEC_BYTES) {
     int x = vector_start(item, n);
     VecU8 vectors[8];
-    load_parts(vectors, parts, ways, x);
+    load_parts(vectors, &held, ways, x);
     zip_lanes(vectors, ways);
     store_joined(vectors, joined, ways, x);
   }
 }
 
 TX_INLINE void unzip_ways(uint8_t *const *parts, const uint8_t *joined, int ways, int n) {
+  const Parts held = hold_parts(parts, ways);
   for (int item = 0; item < n; item += VEC_BYTES) {
     int x = vector_start(item, n);
     VecU8 vectors[8];
     load_joined(vectors, joined, ways, x);
     unzip_lanes(vectors, ways);
-    store_parts(vectors, parts, ways, x);
+    store_parts(vectors, &held, ways, x);
   }
 }
 
@@ -209,15 +226,18 @@ static void from_gray(const uint8_t *pixels, uint8_t *bytes, TxBitsGray gray, in
     VecU8 light = (VecU8)(vec_load(pixels + x) >= gray.threshold);
     vec_store(bytes + x, vec_load(bytes + x) | ((light ^ flip) & gray.bit));
   }
-  VEC_NARROWER(tx_bits_steps).from_gray(pixels + x, bytes + x, gray, n - x);
+  if (x < n)
+    VEC_NARROWER(tx_bits_steps).from_gray(pixels + x, bytes + x, gray, n - x);
 }
 
 static void to_gray(uint8_t *pixels, const uint8_t *bytes, TxBitsGray gray, int n) {
   const uint8_t light = gray.invert ? 0 : gray.bit;
   int x = 0;
+#pragma GCC unroll 2
   for (; x + VEC_BYTES <= n; x += VEC_BYTES)
     vec_store(pixels + x, (VecU8)((vec_load(bytes + x) & gray.bit) == light));
-  VEC_NARROWER(tx_bits_steps).to_gray(pixels + x, bytes + x, gray, n - x);
+  if (x < n)
+    VEC_NARROWER(tx_bits_steps).to_gray(pixels + x, bytes + x, gray, n - x);
 }
 
 const TxBitsSteps TX_CPU_OWN(tx_bits_steps) = {to_layer, to_lines, zip, unzip, from_gray, to_gray};
