@@ -20,7 +20,7 @@ typedef struct Shape {
 
 typedef struct Vectors {
   const uint8_t *rows[TX_REPACK_TERMS];
-  VecU8 shuffles[TX_REPACK_TERMS];
+  VecU8 picks[TX_REPACK_TERMS]; /* shuffles, or masks */
   Gains gains;
   uintptr_t next_rows[TX_REPACK_TERMS];
   size_t pitch; /* of the result */
@@ -51,15 +51,27 @@ TX_INLINE VecU8 channel_shuffle(const TxMixerTerm *term, int bytes) {
   return (VecU8)(vec_pixel_starts(tx_min(bytes, 4)) * both + channel);
 }
 
+/* In these shapes the term is a sum of bytes, which leaves its top bit clear. So it can stay where
+ * it is in its word, with a gain that makes up for that. More units can mask than can shuffle. */
+TX_INLINE bool is_masked(Shape shape, int term) {
+  return pixel_bytes(shape, term) == 8 || (shape.first_bytes == 1 && pixel_bytes(shape, term) == 4);
+}
+
 TX_INLINE void load_vectors(Vectors *vectors, const TxMixer *mixer, Shape shape) {
   vectors->pitch = mixer->pitch;
+  load_gains(&vectors->gains, mixer, shape.n_terms, shape.n_slots);
   for (int t = 0; t < shape.n_terms; t++) {
     const TxMixerTerm *term = &mixer->terms[t];
     vectors->rows[t] = term->row->pixels + (shape.shares ? 0 : term->byte / 4 * 4);
     vectors->next_rows[t] = term->row->next;
-    vectors->shuffles[t] = channel_shuffle(term, pixel_bytes(shape, t));
+    vectors->picks[t] = channel_shuffle(term, pixel_bytes(shape, t));
+    if (is_masked(shape, t)) {
+      const int shift = 8 * (term->byte % 4);
+      vectors->picks[t] = (VecU8)vec_all_words(0xffffu << shift);
+      for (int k = 0; k < shape.n_slots; k++)
+        vectors->gains.gain[k][t] *= shift ? 0x1p-16f : 1;
+    }
   }
-  load_gains(&vectors->gains, mixer, shape.n_terms, shape.n_slots);
 }
 
 TX_INLINE Codes mix_vector(const Vectors *vectors, Shape shape, ptrdiff_t i) {
@@ -67,10 +79,12 @@ TX_INLINE Codes mix_vector(const Vectors *vectors, Shape shape, ptrdiff_t i) {
   for (int t = 0; t < shape.n_terms; t++) {
     const int bytes = pixel_bytes(shape, t);
     const uint8_t *at = vectors->rows[first_in_row(shape, t)] + i * bytes;
-    values[t] = vec_to_floats(
-        bytes == 1 ? vec_load_widened(at)
-                   : (VecI32)vec_shuffle(load_pixels(at, bytes, shape.shares && t == 2),
-                                         vectors->shuffles[t]));
+    const VecU8 pixels =
+        bytes == 1 ? (VecU8)vec_load_widened(at) : load_pixels(at, bytes, shape.shares && t == 2);
+    values[t] =
+        vec_to_floats((VecI32)(bytes == 1            ? pixels
+                               : is_masked(shape, t) ? pixels & vectors->picks[t]
+                                                     : vec_shuffle(pixels, vectors->picks[t])));
   }
   return mix_values(&vectors->gains, values, shape.n_terms, shape.n_slots, shape.usual);
 }
@@ -162,6 +176,7 @@ TX_INLINE bool has_rows(const TxMixer *mixer, Shape shape) {
   for (int t = 0; t < mixer->n_terms; t++) {
     const TxMixerTerm *term = &mixer->terms[t];
     if (term->row->pixel_bytes != pixel_bytes(shape, t) ||
+        (is_masked(shape, t) && term->bytes != 2) ||
         term->row != mixer->terms[first_in_row(shape, t)].row ||
         (shape.shares && shape.first_bytes == 8 && term->byte / 4 != t / 2))
       return false;
