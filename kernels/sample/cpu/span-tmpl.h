@@ -248,7 +248,7 @@ static void gather_span(const TxSampleItem *item, const Span *span, const TxSour
       to->of[c][i] *= scales[i];
 }
 
-static void mix_span(const TxCpuTile *tile, const Span *span) {
+TX_LARGE void mix_span(const TxCpuTile *tile, const Span *span) {
   const TxSampleItem *item = tile->item;
   Channels channels[TX_MAX_PLANES];
   TxTerms terms;

@@ -95,7 +95,7 @@ static void weigh_source(const TxSampleItem *item, const Span *span, int index,
   }
 }
 
-static void weigh_span(const TxCpuTile *tile, const Span *span) {
+TX_LARGE void weigh_span(const TxCpuTile *tile, const Span *span) {
   static const float into_alpha[4] = {[TX_ALPHA] = 1};
   const TxSampleItem *item = tile->item;
   if (item->method == TX_METHOD_WEIGHTED) {

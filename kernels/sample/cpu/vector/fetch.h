@@ -80,11 +80,30 @@ TX_INLINE bool gathers_are_fast(void) {
 }
 #endif
 
-/* The same for a vector. `gathers` is what gathers_are_fast() says. */
+#if VEC_BYTES == 32
+/* For 4 or 8 bytes. Neither a load that fills a vector nor a blend takes a shuffle's unit. */
+TX_INLINE VecU8 blend_loads(const uint8_t *from, const uint32_t *offsets, int size) {
+  Raw loads[VEC_WORDS];
+  TX_UNROLL_FULLY
+  for (int i = 0; i < VEC_BYTES / size; i++)
+    loads[i] = size == 4 ? (Raw)vec_all_words(tx_load_word(from + offsets[i], 4))
+                         : (Raw)_mm256_set1_pd(load_eight(from + offsets[i]));
+  TX_UNROLL_FULLY
+  for (int i = 0; size == 4 && i < 4; i++)
+    loads[i] = _mm256_blend_epi32(loads[2 * i], loads[2 * i + 1], 0xaa);
+  return (VecU8)_mm256_blend_epi32(_mm256_blend_epi32(loads[0], loads[1], 0xcc),
+                                   _mm256_blend_epi32(loads[2], loads[3], 0xcc), 0xf0);
+}
+#endif
+
+/* The same as fetch_lane() for a vector. `gathers` is what gathers_are_fast() says. */
 TX_INLINE VecU8 fetch_vector(const uint8_t *from, const uint32_t *offsets, int size, bool gathers) {
 #ifdef VEC_IS_AVX512
   if (gathers)
     return gather_vector(from, offsets, size);
+#elif VEC_BYTES == 32
+  if (size == 3 || size == 4 || size == 8)
+    return blend_loads(from, offsets, padded_size(size));
 #endif
   LaneU8 lanes[VEC_LANES];
   TX_UNROLL_FULLY
