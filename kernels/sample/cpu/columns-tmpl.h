@@ -63,7 +63,10 @@ TX_INLINE void add_words(TxPixelLayout layout, uint32_t mask, const TxWeighing *
 TX_INLINE void add_rows(TxPixelLayout layout, const ColumnRun *run, const RowSums *to, int n_sums,
                         int first, int n_taps, bool starts) {
   const TxSource *source = run->source;
-  TxWeighing weighing = {.n_rows = n_taps, .n_sums = n_sums, .starts = starts};
+  TxWeighing weighing; /* clearing it would take as long as a short row */
+  weighing.n_rows = n_taps;
+  weighing.n_sums = n_sums;
+  weighing.starts = starts;
   for (int j = 0; j < n_taps; j++)
     weighing.rows[j] =
         tx_source_pixel(source->layout, source, run->first, to->taps[first + j].index);
@@ -82,8 +85,13 @@ TX_INLINE void add_rows(TxPixelLayout layout, const ColumnRun *run, const RowSum
 TX_INLINE void sum_rows(TxPixelLayout layout, ColumnRun run, const RowSums *to, int n_sums,
                         int n_taps, bool starts_last) {
   int j = 0;
+  if (layout == TX_LAYOUT_8X1 && starts_last &&
+      n_taps >= 4) { /* a loop of its own, without a branch */
+    add_rows(layout, &run, to, n_sums, 0, 4, true);
+    j = 4;
+  }
   for (; j + 4 <= n_taps; j += 4)
-    add_rows(layout, &run, to, n_sums, j, 4, starts_last && j == 0);
+    add_rows(layout, &run, to, n_sums, j, 4, layout != TX_LAYOUT_8X1 && starts_last && j == 0);
   if (j < n_taps)
     add_rows(layout, &run, to, n_sums, j, 2, starts_last && j == 0);
 }

@@ -7,8 +7,10 @@
 
 enum {
   TURNED_TILE_SIDE = 256,
+  TURNED_TILE_BYTES = 1024, /* down a column */
   SEPARABLE_COLUMNS = 1024, /* of the source, so that their sums stay in the cache */
   NARROW_COLUMNS = 640,     /* where few taps of many channels then fit its first level */
+  WIDE_COLUMNS = 2560,      /* for one channel in the fewer lanes of narrower vectors */
 };
 
 /* A direct part makes one target from one source, though the output's store may have several. */
@@ -103,8 +105,13 @@ const char *tx_tiling_name(const TxCpuTiling *tiling) {
 static int longest_run(const TxCpuTile *whole) {
   if (whole->route == TX_ROUTE_SEPARABLE) {
     const float reduction = whole->part.reduction_u;
-    bool narrow = reduction <= 2 && tx_pixel_channels(whole->item->sources[0].layout) > 2;
-    return (int)CLAMP((narrow ? NARROW_COLUMNS : SEPARABLE_COLUMNS) / (reduction + 1), 1, TX_RUN);
+    const int channels = tx_pixel_channels(whole->item->sources[0].layout);
+    int columns = SEPARABLE_COLUMNS;
+    if (reduction <= 2 && channels > 2)
+      columns = NARROW_COLUMNS;
+    else if (channels == 1 && !(tx_cpu_flags() & TX_CPU_AVX512))
+      columns = WIDE_COLUMNS;
+    return (int)CLAMP((float)columns / (reduction + 1), 1, TX_RUN);
   }
   if (whole->route == TX_ROUTE_REPACK)
     return TX_REPACK_RUN;
@@ -134,8 +141,12 @@ int tx_plan_tiling(TxCpuTiling *tiling, const TxSampleItem *item, const TxOutput
     tiling->width = TX_WARP_CELLS * TX_CELL;
     tiling->height = TX_CELL;
   } else if (tiling->turned) {
+    /* Taller for narrow pixels, to read longer pieces of rows, if that leaves tiles enough. */
+    const int down = tx_div_up(wanted_tiles, tx_div_up(whole->width, TURNED_TILE_SIDE));
+    const int rows = tx_min(TURNED_TILE_BYTES / whole->store.bytes, whole->height / down);
     tiling->width = TURNED_TILE_SIDE;
-    tiling->height = tx_min(TURNED_TILE_SIDE, longest_run(whole));
+    tiling->height =
+        tx_min(tx_max(rows / TURNED_TILE_SIDE, 1) * TURNED_TILE_SIDE, longest_run(whole));
   } else {
     /* Tall, since each tile works out its columns' taps. */
     tiling->width = even_length(whole->width, longest_run(whole));

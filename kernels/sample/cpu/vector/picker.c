@@ -57,7 +57,7 @@ TX_INLINE void list_bytes(const TxPicker *picker, unsigned first, unsigned to_by
 TX_INLINE void pick_vector(const TxPicker *picker, const uint8_t *row, ptrdiff_t ahead,
                            int n_windows, const uint16_t *weights, bool blends, ptrdiff_t index,
                            ptrdiff_t byte, uint8_t *to) {
-  if (VEC_BYTES > LANE_BYTES || index % 2 == 0)
+  if (VEC_BYTES == TX_CACHE_LINE || n_windows > 1 || index % 2 == 0)
     tx_prefetch((uintptr_t)row + picker->starts[0][index * VEC_WINDOWS] + ahead,
                 n_windows * VEC_BYTES);
   VecU8 picked = {0};
