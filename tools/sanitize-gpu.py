@@ -87,7 +87,7 @@ def run(check: Check, timeout: float) -> tuple[Counter[str], str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="a regex for 'TOOL PROGRAM CASE'")
-    parser.add_argument("--jobs", type=int, default=8, help="processes at once")
+    parser.add_argument("--jobs", type=int, default=3, help="processes, which share the GPU")
     parser.add_argument("--timeout", type=float, default=600, help="seconds for each process")
     options = parser.parse_args()
     build = (ROOT / os.environ.get("TEXEL_BUILD", "build")).resolve()
