@@ -4,6 +4,7 @@ kernel_step_sources = []   # plain C among them
 kernel_vector_sources = [] # all with vectors
 kernel_vbmi_sources = []   # those, and AVX-512 with VBMI
 kernel_avx512_sources = [] # AVX-512 alone
+kernel_lane_sources = []   # all with vectors but AVX-512
 # Name -> .cu file. Each becomes a fatbin, embedded as the array tx_<name>_fatbin.
 kernel_cuda_sources = {'probe': files('probe.cu')}
 
@@ -76,7 +77,7 @@ kernel_libs = []
 foreach name, set : instruction_sets
   kernel_libs += static_library('texel-' + name,
     name == 'vbmi' ? [] : kernel_vector_sources + kernel_step_sources, kernel_vbmi_sources,
-    name == 'avx512' ? kernel_avx512_sources : [],
+    name == 'avx512' ? kernel_avx512_sources : [], set[0] < 64 ? kernel_lane_sources : [],
     c_args: ['-DTX_CPU_SET=' + name, '-DTX_VECTOR_BYTES=@0@'.format(set[0]), set[1]],
     dependencies: common_dep, pic: true)
 endforeach

@@ -468,7 +468,7 @@ static void test_packed(const TxBackend *backend, const void *data) {
 
 /* Near the limits of the slopes and the steps that AVX-512's windows hold, and often mirrored. */
 static TxMatrix gentle_rotation(GRand *random, TxShape picture, TxShape output) {
-  TxGeometry geometry = {.zoom = g_rand_boolean(random) ? 1 : g_rand_double_range(random, 0.9, 2),
+  TxGeometry geometry = {.zoom = g_rand_boolean(random) ? 1 : g_rand_double_range(random, 0.5, 2),
                          .angle = g_rand_double_range(random, -1, 1) * (one_in(random, 3) ? 25 : 5),
                          .direction = one_in(random, 3) ? g_rand_int_range(random, 0, 8) : 0};
   return tx_geometry_matrix(&geometry, picture, picture);

@@ -3,8 +3,8 @@
 
 void tx_plan_pick_c(TxPicker *picker) {}
 
-static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
-                        int n) {
+static void blend_pairs(const uint8_t *pairs, ptrdiff_t ahead, int bytes, const uint16_t *weights,
+                        uint16_t *to, int n) {
   TX_WITH_BYTES(bytes, plain_blend_pairs(pairs, tx_padded_bytes(BYTES), weights, to, n))
 }
 
@@ -60,6 +60,14 @@ TX_INLINE void sum_lanes(const float *restrict columns, const TxTap *taps, int n
   for (int t = 0; t < n_taps; t++)
     for (int i = 0; i < n; i++)
       sums[i] = fmaf(taps[t].weight, columns[taps[t].index * n + i], sums[i]);
+}
+
+static void round_lanes(const float *sums, uint32_t *words) {
+  for (int lane = 0; lane < TX_LANES; lane++) {
+    words[lane] = 0;
+    for (int c = 0; c < 4; c++)
+      words[lane] |= tx_quantize(sums[c * TX_LANES + lane], UINT8_MAX) << 8 * c;
+  }
 }
 
 static bool mix_bytes(const TxMix *mix, const TxTerms *terms, int first, int bytes, uint8_t *to,

@@ -173,7 +173,7 @@ static const FilteredRow *filter_row(Reader *reader, int y, int kept) {
   const uint8_t *pixels = read_row(reader, y, spare);
   int n = reader->tile->width, bytes = reader->picker.to_bytes;
   if (reader->in_bytes)
-    blend_pairs(pixels, bytes, reader->weights.of_bytes, row->sums, n);
+    blend_pairs(pixels, reader->picker.ahead, bytes, reader->weights.of_bytes, row->sums, n);
   else if (reader->paired)
     lerp_pairs(reader->source, pixels, reader->weights.of_floats, &row->channels, n);
   else
@@ -181,15 +181,15 @@ static const FilteredRow *filter_row(Reader *reader, int y, int kept) {
   return row;
 }
 
-/* Returns the taps of row y, and sees to it that those of the next are prefetched: by the picker as
- * it goes, or else now. */
+/* Returns the taps of row y, and sees to it that those of the next are prefetched: while this one
+ * is picked or blended, or else now. */
 static TxTapPair enter_row(Reader *reader, int y) {
   const TxTapPair taps = y > 0 ? reader->next_taps : row_taps(reader, y);
   if (y + 1 == reader->tile->height)
     return taps;
   const TxTapPair next = reader->next_taps = row_taps(reader, y + 1);
   const TxPlane *plane = &reader->source->plane;
-  if (reader->picker.run) {
+  if (reader->picker.run || (reader->in_bytes && reader->consecutive)) {
     TxFixed down = reader->tile->part.v.per_y >> reader->source->y.sub;
     bool reads_all = llabs(down) <= (reader->tile->part.nearest ? 1 : 2) * TX_FIXED_ONE;
     int rows = !reads_all ? next.first - taps.first : down < 0 ? -2 : 2;

@@ -134,8 +134,9 @@ static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_ro
   transpose(rows, filter->read.n_values, TX_LANES, sizeof(float), columns, false);
 }
 
+/* Into `filtered`, or if there are `words` rounded into those. */
 TX_INLINE void filter_across(Filter *restrict filter, int channels, int n_taps, int left,
-                             int n_columns) {
+                             int n_columns, uint32_t *restrict words) {
   const TxTap *taps = filter->column_taps + (size_t)left * n_taps;
   const float *columns = filter->columns;
   float row_scale[TX_LANES];
@@ -144,20 +145,29 @@ TX_INLINE void filter_across(Filter *restrict filter, int channels, int n_taps, 
     float sums[4 * TX_LANES];
     sum_lanes(columns, taps, n_taps, channels, sums);
     float scale = filter->column_norms[left + x].scale;
-    for (int c = 0; c < channels; c++)
+    for (int c = 0; c < channels; c++) {
+      float *to = words ? sums + c * TX_LANES : filter->filtered.of[c] + x * TX_LANES;
       for (int lane = 0; lane < TX_LANES; lane++)
-        filter->filtered.of[c][x * TX_LANES + lane] =
-            sums[c * TX_LANES + lane] * (scale * row_scale[lane]);
+        to[lane] = sums[c * TX_LANES + lane] * (scale * row_scale[lane]);
+    }
+    if (words)
+      round_lanes(sums, words + x * TX_LANES);
   }
+}
+
+TX_INLINE void filter_group(Filter *filter, int channels, int left, int n_columns,
+                            uint32_t *words) {
+  if (filter->across.n_taps ==
+      4) /* cubic, and antialias down to half the size: too few for a loop */
+    filter_across(filter, channels, 4, left, n_columns, words);
+  else
+    filter_across(filter, channels, filter->across.n_taps, left, n_columns, words);
 }
 
 static void add_group_terms(Filter *filter, const TxCpuTile *tile, int left, int n_columns,
                             TxTerms *terms) {
-  int channels = tx_pixel_channels(filter->source->layout), n_taps = filter->across.n_taps;
-  if (n_taps == 4) /* cubic, and antialias down to half the size: too few for a loop */
-    TX_WITH_BYTES(channels, filter_across(filter, BYTES, 4, left, n_columns))
-  else
-    TX_WITH_BYTES(channels, filter_across(filter, BYTES, n_taps, left, n_columns))
+  TX_WITH_BYTES(tx_pixel_channels(filter->source->layout),
+                filter_group(filter, BYTES, left, n_columns, NULL))
   add_channels(terms, &tile->mix, filter->source, &filter->filtered);
   if (!mixes_misses(tile->item))
     return;
@@ -166,6 +176,21 @@ static void add_group_terms(Filter *filter, const TxCpuTile *tile, int left, int
       filter->miss[x * TX_LANES + lane] =
           tx_joint_miss(filter->column_norms[left + x].miss, filter->row_miss[lane]);
   add_misses(terms, &tile->mix, (int)(filter->source - tile->item->sources), filter->miss);
+}
+
+static void store_lanes(const TxCpuTile *tile, Words *words, int left, int top, int n_columns,
+                        int n_rows) {
+  for (int t = 0; t < tile->store.n_targets; t++) {
+    _Alignas(TX_CACHE_LINE) uint32_t rows[TX_LANES][GROUP];
+    TxRows columns = {(uint8_t *)words->of[t], sizeof **rows * TX_LANES};
+    const TxTarget *target = &tile->targets[t];
+    const bool in_place = tile->store.bytes == 4 && target->step == 4 && n_rows == TX_LANES;
+    TxRows to = in_place ? (TxRows){tx_target_sample(target, left, top), (ptrdiff_t)target->pitch}
+                         : (TxRows){(uint8_t *)rows, sizeof *rows};
+    transpose(columns, TX_LANES, n_columns, sizeof **rows, to, false);
+    for (int y = 0; y < n_rows && !in_place; y++)
+      store_words(tile, t, left, top + y, rows[y], n_columns);
+  }
 }
 
 static void store_group(const TxCpuTile *tile, const TxTerms *terms, int left, int top,
@@ -179,27 +204,37 @@ static void store_group(const TxCpuTile *tile, const TxTerms *terms, int left, i
   }
   Words words;
   mix_run(tile, terms, &words, n_columns * TX_LANES);
-  for (int t = 0; t < tile->store.n_targets; t++) {
-    _Alignas(TX_CACHE_LINE) uint32_t rows[TX_LANES][GROUP];
-    TxRows columns = {(uint8_t *)words.of[t], sizeof **rows * TX_LANES};
-    const TxTarget *target = &tile->targets[t];
-    const bool in_place = tile->store.bytes == 4 && target->step == 4 && n_rows == TX_LANES;
-    TxRows to = in_place ? (TxRows){tx_target_sample(target, left, top), (ptrdiff_t)target->pitch}
-                         : (TxRows){(uint8_t *)rows, sizeof *rows};
-    transpose(columns, TX_LANES, n_columns, sizeof **rows, to, false);
-    for (int y = 0; y < n_rows && !in_place; y++)
-      store_words(tile, t, left, top + y, rows[y], n_columns);
-  }
+  store_lanes(tile, &words, left, top, n_columns, n_rows);
+}
+
+/* Whether the store takes just the source's channels, as they are. */
+static bool only_filters(const TxCpuTile *tile, const TxSource *source) {
+  const int bytes = tx_pixel_bytes(source->layout);
+  bool same = !tx_is_staged(tile->item) && !mixes_misses(tile->item) &&
+              tile->store.packing == TX_PACKING_BYTES && tile->store.bytes == bytes &&
+              tile->targets->step == bytes;
+  for (int k = 0; k < bytes; k++)
+    for (int c = 0; c < bytes; c++)
+      same &= tile->mix.bias[k] == 0 && tile->mix.gain[source->first_column + c][k] == (c == k);
+  return same;
 }
 
 static void filter_band(const TxCpuTile *tile, Filter *filters, int n_filters, int top) {
   int n_rows = tx_min(TX_LANES, tile->height - top);
+  const bool direct = n_filters == 1 && filters->source->layout == TX_LAYOUT_8X4 &&
+                      only_filters(tile, filters->source);
   for (int f = 0; f < n_filters; f++)
     filter_down(&filters[f], tile, top, n_rows);
   for (int left = 0; left < tile->width; left += GROUP) {
     int n_columns = tx_min(GROUP, tile->width - left);
     for (int y = 0; y < n_rows; y++)
       prefetch_targets(tile, left, top + TX_LANES + y, n_columns);
+    if (direct) {
+      Words words;
+      filter_group(filters, 4, left, n_columns, words.of[0]);
+      store_lanes(tile, &words, left, top, n_columns, n_rows);
+      continue;
+    }
     TxTerms terms;
     start_terms(&terms);
     for (int f = 0; f < n_filters; f++)
@@ -235,18 +270,6 @@ static void add_swept_terms(Filter *filter, const TxCpuTile *tile, TxTerms *term
   for (int x = 0, n = tile->width; x < n; x++)
     filter->miss[x] = tx_joint_miss(filter->column_norms[x].miss, filter->row_miss[0]);
   add_misses(terms, &tile->mix, (int)(filter->source - tile->item->sources), filter->miss);
-}
-
-/* Whether the store takes just the source's channels, as they are. */
-static bool only_filters(const TxCpuTile *tile, const TxSource *source) {
-  const int bytes = tx_pixel_bytes(source->layout);
-  bool same = !tx_is_staged(tile->item) && !mixes_misses(tile->item) &&
-              tile->store.packing == TX_PACKING_BYTES && tile->store.bytes == bytes &&
-              tile->targets->step == bytes;
-  for (int k = 0; k < bytes; k++)
-    for (int c = 0; c < bytes; c++)
-      same &= tile->mix.bias[k] == 0 && tile->mix.gain[source->first_column + c][k] == (c == k);
-  return same;
 }
 
 static void sweep_rows(const TxCpuTile *tile, Filter *filters, int n_filters) {

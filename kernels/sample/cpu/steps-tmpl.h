@@ -31,9 +31,10 @@ typedef struct TxTerms {
 } TxTerms;
 
 /* The first half of tx_blend_bytes(), rounding included, for n pairs of padded pixels. Each channel
- * has its own weights, as pair_weights() makes them. */
-static void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
-                        int n);
+ * has its own weights, as pair_weights() makes them. It prefetches `ahead` bytes after what it
+ * reads. */
+static void blend_pairs(const uint8_t *pairs, ptrdiff_t ahead, int bytes, const uint16_t *weights,
+                        uint16_t *to, int n);
 
 /* The second half, for n channels with one weight in 65536ths. Like those below, it prefetches
  * `ahead` bytes after what it writes. A whole row of prefetches at once would make it wait. */
@@ -60,6 +61,9 @@ static int add_byte_rows(const TxWeighing *weighing, ptrdiff_t ahead, int n);
 /* Weighs and adds the taps' columns, each of which is TX_LANES floats for each channel. */
 static void sum_lanes(const float *columns, const TxTap *taps, int n_taps, int channels,
                       float *sums);
+
+/* Rounds and clamps such sums of four channels to a word for each lane. */
+static void round_lanes(const float *sums, uint32_t *words);
 
 /* Mixes n samples into pixels whose bytes are the slots from `first` on. False if it leaves them to
  * the caller. */

@@ -1,84 +1,27 @@
-/* Under a gentle affine map, the taps of a vector of samples lie in a window of a few short rows.
- * Loading those and permuting them costs far less than fetching each tap, and the positions never
- * leave the registers. */
-#include "kernels/sample/cpu/avx512/slide.h"
+/* The slide for AVX-512, which permutes whole vectors of pixels. All lanes share one window. */
+#include "kernels/sample/cpu/vector/slide.h"
 
 #include "common/vector/vector.h"
-#include "kernels/sample/math/locate.h"
+#include "kernels/sample/cpu/vector/slide-plan.h"
 
 enum {
   SPAN_VECTORS = TX_SPAN / VEC_WORDS,
   MOST_PAGES = 3, /* of two rows each; with more, gathers are as fast */
-  ROWS_AHEAD = 4, /* of the output, for prefetching */
 };
 
 /* One coordinate in the source, from a vector's first sample to each of its samples. */
 typedef struct Steps {
   VecU32 fraction;
-  VecI32 whole; /* less `least` */
-  int least;
-  int reach; /* the greatest of `whole`, with a carry */
+  VecI32 whole; /* counted from the window's corner */
 } Steps;
 
-typedef struct Axis {
-  Steps steps[2]; /* from an even and an odd position, which subsampled chroma halves */
-  TxFixed first;  /* at the tile's corner, before that halving */
-  TxFixed per_x, per_y;
-  int sub;
-} Axis;
-
-typedef struct Slide {
-  Axis u, v;
-  TxPlane plane;
-  int n_pages;
-  ptrdiff_t ahead; /* from a window to the row that is prefetched */
-} Slide;
-
-/* Returns the reach. */
-static int plan_axis(Axis *axis, const TxRamp *ramp, const TxCpuTile *tile, TxSiting siting,
-                     TxFixed rounding) {
-  axis->first = tx_ramp_at(ramp, tile->x, tile->y) +
-                tx_source_coordinate(0, siting, rounding) * (1 << siting.sub);
-  axis->per_x = ramp->per_x;
-  axis->per_y = ramp->per_y;
-  axis->sub = siting.sub;
-  for (int odd = 0; odd < 2; odd++) {
-    Steps *steps = &axis->steps[odd];
-    steps->least = steps->reach = 0;
-    for (int i = 0; i < VEC_WORDS; i++) {
-      TxFixed step = ((odd & siting.sub) + ramp->per_x * i) >> siting.sub;
-      steps->fraction[i] = (uint32_t)step;
-      steps->whole[i] = tx_whole(step);
-      steps->least = tx_min(steps->least, tx_whole(step));
-      steps->reach = tx_max(steps->reach, tx_whole(step) + ((uint32_t)step != 0));
-    }
-    steps->whole -= steps->least;
-    steps->reach -= steps->least;
+static Steps plan_steps(const Axis *axis, int odd) {
+  Steps steps;
+  for (int i = 0; i < VEC_WORDS; i++) {
+    steps.fraction[i] = (uint32_t)step_to(axis, odd, i);
+    steps.whole[i] = tx_whole(step_to(axis, odd, i)) - least_step(axis, odd, VEC_WORDS);
   }
-  return tx_max(axis->steps[0].reach, axis->steps[1].reach);
-}
-
-static bool plan_slide(Slide *slide, const TxCpuTile *tile) {
-  const TxSampleItem *item = tile->item;
-  if (item->method != TX_METHOD_DIRECT || tx_is_curved(item) || item->alpha.weighs)
-    return false;
-  const TxSource *source = &item->sources[tile->part_index];
-  if (!tx_pixel_is_8bit(source->layout) ||
-      MAX(llabs(tile->part.u.per_x), llabs(tile->part.v.per_x)) > 2 * TX_FIXED_ONE)
-    return false;
-  TxFixed rounding = tx_tap_rounding(item->method, source->layout, tile->part.nearest);
-  int across = plan_axis(&slide->u, &tile->part.u, tile, source->x, rounding);
-  slide->n_pages = plan_axis(&slide->v, &tile->part.v, tile, source->y, rounding) / 2 + 1;
-  /* The outermost samples of subsampled chroma may lie outside a cropped picture. */
-  const int left = source->x.sub, top = source->y.sub;
-  slide->u.first -= left * (TX_FIXED_ONE << left);
-  slide->v.first -= top * (TX_FIXED_ONE << top);
-  slide->plane =
-      (TxPlane){tx_plane_pixel(source->plane, left, top, tile->store.bytes), source->plane.pitch,
-                source->plane.width - 2 * left, source->plane.height - 2 * top};
-  slide->ahead = (tile->part.v.per_y < 0 ? -ROWS_AHEAD : 2 * slide->n_pages + ROWS_AHEAD) *
-                 (ptrdiff_t)source->plane.pitch;
-  return across < VEC_WORDS && slide->n_pages <= MOST_PAGES;
+  return steps;
 }
 
 /* One coordinate along a row of the tile. */
@@ -88,24 +31,11 @@ typedef struct Walk {
   TxFixed at, step; /* of the window's corner, and to the next vector's */
 } Walk;
 
-TX_INLINE Walk start_walk(const Axis *axis, int y) {
-  TxFixed first = axis->first + axis->per_y * y;
-  const Steps *steps = &axis->steps[first & 1];
-  return (Walk){steps->fraction, steps->fraction + (uint32_t)(first >> axis->sub), steps->whole,
-                (first >> axis->sub) + steps->least * TX_FIXED_ONE,
-                axis->per_x * VEC_WORDS >> axis->sub};
-}
-
-/* Whether the windows of a cell's span, with that many pixels each, lie within `size`. */
-TX_INLINE bool stays_within(const Walk *walk, int cell, int window, int size) {
-  const uint64_t end = (uint64_t)tx_max(size - window + 1, 0) << 32;
-  const TxFixed first = walk->at + walk->step * SPAN_VECTORS * cell;
-  return (uint64_t)first < end && (uint64_t)(first + walk->step * (SPAN_VECTORS - 1)) < end;
-}
-
-TX_INLINE bool stays_inside(const Walk *u, const Walk *v, int cell, int n_pages, TxPlane plane) {
-  return stays_within(u, cell, VEC_WORDS + 1, plane.width) &&
-         stays_within(v, cell, 2 * n_pages + 1, plane.height);
+/* `steps` are those from an even and from an odd position. */
+TX_INLINE Walk start_walk(Track track, const Steps steps[2]) {
+  const Steps *own = &steps[track.odd];
+  return (Walk){own->fraction, own->fraction + (uint32_t)track.at, own->whole, track.at,
+                track.step};
 }
 
 /* Adds `unit` to each index whose fractions have carried. */
@@ -204,24 +134,21 @@ TX_INLINE VecU16 sample_vector(const uint8_t *window, ptrdiff_t pitch, const Wal
 TX_INLINE void slide_rows(const Slide *slide, const TxCpuTile *tile, int bytes, int n_pages,
                           bool nearest, uint64_t done[TX_WARP_CELLS]) {
   const TxPlane plane = slide->plane;
-  const ptrdiff_t pitch = (ptrdiff_t)plane.pitch, ahead = slide->ahead;
+  const WindowShape shape = {VEC_WORDS, VEC_WORDS + 1, 2 * n_pages + 1};
+  const ptrdiff_t pitch = (ptrdiff_t)plane.pitch, ahead = find_ahead(slide, shape);
   const size_t to_ahead = 2 * tile->targets->pitch;
   const Constants k = {held_in_register(0xff), held_in_register(128)};
-  const int n_cells = tile->width / TX_SPAN;
+  const Steps u_steps[2] = {plan_steps(&slide->u, 0), plan_steps(&slide->u, 1)};
+  const Steps v_steps[2] = {plan_steps(&slide->v, 0), plan_steps(&slide->v, 1)};
   for (int y = 0; y < tile->height; y++) {
-    Walk u = start_walk(&slide->u, y), v = start_walk(&slide->v, y);
-    /* Those that stay inside lie together. */
-    int first = 0, end = n_cells;
-    while (first < end && !stays_inside(&u, &v, first, n_pages, plane))
-      first++;
-    while (first < end && !stays_inside(&u, &v, end - 1, n_pages, plane))
-      end--;
-    for (int cell = first; cell < end; cell++)
-      done[cell] |= UINT64_C(1) << y;
-    take_steps(&u, first * SPAN_VECTORS);
-    take_steps(&v, first * SPAN_VECTORS);
-    uint8_t *to = tx_target_sample(tile->targets, first * TX_SPAN, y);
-    for (int left = (end - first) * SPAN_VECTORS; left > 0; left--, to += VEC_WORDS * bytes) {
+    const Track across = start_track(&slide->u, y, VEC_WORDS),
+                down = start_track(&slide->v, y, VEC_WORDS);
+    const Cells cells = claim_cells(tile, y, across, down, shape, plane, done);
+    Walk u = start_walk(across, u_steps), v = start_walk(down, v_steps);
+    take_steps(&u, cells.first * SPAN_VECTORS);
+    take_steps(&v, cells.first * SPAN_VECTORS);
+    uint8_t *to = tx_target_sample(tile->targets, cells.first * TX_SPAN, y);
+    for (int left = cells.count * SPAN_VECTORS; left > 0; left--, to += VEC_WORDS * bytes) {
       const uint8_t *window = plane.data + (v.at >> 32) * pitch + (u.at >> 32) * bytes;
       tx_prefetch((uintptr_t)window + ahead, 1);
       tx_prefetch((uintptr_t)to + to_ahead, 1);
@@ -234,15 +161,18 @@ TX_INLINE void slide_rows(const Slide *slide, const TxCpuTile *tile, int bytes, 
 
 TX_INLINE void slide_pixels(const Slide *slide, const TxCpuTile *tile, int bytes,
                             uint64_t done[TX_WARP_CELLS]) {
+  const int n_pages = find_reach(&slide->v, VEC_WORDS) / 2 + 1;
+  if (find_reach(&slide->u, VEC_WORDS) >= VEC_WORDS || n_pages > MOST_PAGES)
+    return;
   if (tile->part.nearest)
-    slide_rows(slide, tile, bytes, slide->n_pages, true, done);
-  else if (slide->n_pages == 1)
+    slide_rows(slide, tile, bytes, n_pages, true, done);
+  else if (n_pages == 1)
     slide_rows(slide, tile, bytes, 1, false, done);
   else
-    slide_rows(slide, tile, bytes, slide->n_pages, false, done);
+    slide_rows(slide, tile, bytes, n_pages, false, done);
 }
 
-void tx_slide_tile(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]) {
+void TX_CPU_OWN(tx_slide_tile)(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]) {
   Slide slide;
   if (plan_slide(&slide, tile))
     TX_WITH_BYTES(tile->store.bytes, slide_pixels(&slide, tile, BYTES, done))

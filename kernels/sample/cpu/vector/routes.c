@@ -1,8 +1,9 @@
 /* The CPU's routes for any instruction set with vectors. */
-#include "kernels/sample/cpu/avx512/slide.h"
 #include "kernels/sample/cpu/routes-tmpl.h"
+#include "kernels/sample/cpu/vector/byte-blend.h"
 #include "kernels/sample/cpu/vector/fetch.h"
 #include "kernels/sample/cpu/vector/pack.h"
+#include "kernels/sample/cpu/vector/slide.h"
 #include "kernels/sample/cpu/vector/stages.h"
 
 #define VEC_HALVES (VEC_BYTES / 2)
@@ -16,12 +17,15 @@ TX_INLINE VecU8 zip_pairs(VecU8 pairs, int bytes) {
   return pairs;
 }
 
-TX_INLINE void blend_pairs(const uint8_t *pairs, int bytes, const uint16_t *weights, uint16_t *to,
-                           int n) {
+TX_INLINE void blend_pairs(const uint8_t *pairs, ptrdiff_t ahead, int bytes,
+                           const uint16_t *weights, uint16_t *to, int n) {
   ptrdiff_t i = 0;
-  for (; i + VEC_HALVES <= (ptrdiff_t)n * bytes; i += VEC_HALVES)
-    vec_store(to + i, (VecU8)vec_blend_byte_pairs(zip_pairs(vec_load(pairs + 2 * i), bytes),
-                                                  vec_load(weights + i)));
+  for (; i + TX_CACHE_LINE / 2 <= (ptrdiff_t)n * bytes; i += TX_CACHE_LINE / 2) {
+    tx_prefetch((uintptr_t)pairs + 2 * i + ahead, 1);
+    for (ptrdiff_t k = i; k < i + TX_CACHE_LINE / 2; k += VEC_HALVES)
+      vec_store(to + k, (VecU8)vec_blend_byte_pairs(zip_pairs(vec_load(pairs + 2 * k), bytes),
+                                                    vec_load(weights + k)));
+  }
   plain_blend_pairs(pairs + 2 * i, bytes, weights + i, to + i, n - (int)i / bytes);
 }
 
@@ -83,18 +87,6 @@ TX_INLINE VecU16 load_weights(const uint32_t *words, int channels, int shift) {
   return (VecU16)vec_shuffle(samples, (VecU8)(index << shift | (uint16_t)(0xff00 >> shift)));
 }
 
-/* The first half of tx_blend_bytes(), rounding included. */
-TX_INLINE VecU16 blend_across(VecU8 pairs, int bytes, VecU16 weights) {
-  VecU8 zipped = zip_pairs(pairs, bytes);
-  return ((VecU16)zipped << 8 | 128) + vec_rise_of_pairs(zipped) * weights;
-}
-
-/* blend_sums(), in 16 bits. */
-TX_INLINE VecU16 blend_down(VecU16 top, VecU16 bottom, VecU16 weights) {
-  VecU16 sum = top + vec_multiply_high(bottom - top, weights);
-  return vec_subtract_if_less(sum, weights, bottom, top) >> 8;
-}
-
 /* The last vector overlaps the one before it. */
 TX_INLINE void blend_vectors(const uint16_t *top, const uint16_t *bottom, uint16_t weight,
                              bool blends, uint8_t *to, size_t ahead, int n) {
@@ -132,7 +124,8 @@ TX_INLINE void blend_span(TxPlane from, const uint32_t *offsets, int bytes, cons
     const uint32_t *at = opaque(offsets + i * n);
     VecU16 weights = load_weights(across + i * n, channels, 0);
     for (int y = 0; y < 2; y++)
-      sums[i][y] = blend_across(fetch_vector(rows[y], at, 2 * bytes, gathers), channels, weights);
+      sums[i][y] =
+          blend_across(zip_pairs(fetch_vector(rows[y], at, 2 * bytes, gathers), channels), weights);
   }
   for (int i = 0; i < TX_SPAN / n; i += 2) {
     VecU16 codes[2];
@@ -153,9 +146,7 @@ TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, con
 }
 
 static void slide(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]) {
-#ifdef VEC_IS_AVX512
-  tx_slide_tile(tile, done);
-#endif
+  TX_CPU_OWN(tx_slide_tile)(tile, done);
 }
 
 /* Only AVX-512 is given an `n` below VEC_WORDS. */
@@ -211,6 +202,15 @@ TX_INLINE void sum_lanes(const float *columns, const TxTap *taps, int n_taps, in
   }
   for (int k = 0; k < n_vectors; k++)
     vec_store_floats(sums + k * VEC_WORDS, lanes[k]);
+}
+
+TX_INLINE void round_lanes(const float *sums, uint32_t *words) {
+  for (int i = 0; i < TX_LANES; i += VEC_WORDS) {
+    VecI32 codes[4];
+    for (int c = 0; c < 4; c++)
+      codes[c] = vec_round(vec_load_floats(sums + c * TX_LANES + i));
+    store_codes((uint8_t *)(words + i), 4, codes);
+  }
 }
 
 /* Slot k of a pixel has n_terms terms: the first ones, or if `diagonal` term k alone. The last
