@@ -105,6 +105,25 @@ static void test_large(const TxBackend *backend, const void *data) {
                                   .address_y = TX_ADDRESS_CLIP});
 }
 
+/* Only so large a frame gets the tallest tiles. The steeper angle needs shorter ones, and the
+ * border shows. */
+static void test_large_packed(const TxBackend *backend, const void *data) {
+  static const double angles[] = {3.5, -35};
+  const TxFrameInfo frame = tx_test_frame_info("YUY2", 1920, 1084);
+  const TxShape shape = {frame.width, frame.height, 1, 1};
+  g_autoptr(GRand) random = g_rand_new_with_seed(2);
+  for (size_t i = 0; i < 2 * G_N_ELEMENTS(angles); i++) {
+    TxSampleParams params = {.in = frame,
+                             .out = frame,
+                             .filter = TX_FILTER_LINEAR,
+                             .address_x = i % 2 ? TX_ADDRESS_MIRROR : TX_ADDRESS_CLIP,
+                             .address_y = TX_ADDRESS_CLIP};
+    TxMatrix f = tx_geometry_matrix(&(TxGeometry){.zoom = 1, .angle = angles[i / 2]}, shape, shape);
+    memcpy(params.matrix, f.m, sizeof f.m);
+    check_params(backend, random, params);
+  }
+}
+
 int main(int argc, char **argv) {
   static const Suite suites[] = {
       {"all", .reduction = 1},
@@ -125,5 +144,6 @@ int main(int argc, char **argv) {
     tx_test_add_sampling_backends(path, test_pairs, &suites[i]);
   }
   tx_test_add_sampling_backends("/sample-pairs/large", test_large, NULL);
+  tx_test_add_sampling_backends("/sample-pairs/large-packed", test_large_packed, NULL);
   return g_test_run();
 }

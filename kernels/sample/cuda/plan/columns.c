@@ -12,11 +12,14 @@ enum {
   MAX_WINDOW_BYTES = 27 * 1024,
   MAX_PATCH_WINDOW_BYTES = 31 * 1024,
   LEAST_WINDOW_ROWS = 16,
+  PACKED_ROWS = 28, /* of a tile; at 4K they fill three waves on 132 multiprocessors */
   MAX_WALKED_REDUCTION = 2,
   MAX_GATHERED_WIDENING = 32, /* past it, a block takes one sample */
   /* Tiles shrink until each multiprocessor has this many. */
   TILES_PER_MULTIPROCESSOR = 6,
 };
+
+G_STATIC_ASSERT(PACKED_ROWS % (TX_DIRECT_THREADS / TX_TILE_WIDTH) == 0);
 
 void tx_plan_column_tiles(TxSampleItem *item, TxBlockTerms terms) {
   int64_t most_rows =
@@ -177,14 +180,16 @@ bool tx_plan_packed(TxSampleJob *job, TxBlockTerms terms, TxBlockPlan *plan) {
       (((uintptr_t)luma->data - luma->anchor.byte) | luma->pitch) % 4 != 0)
     return false;
   tx_plan_column_tiles(item, terms);
-  item->tilings[1].height = MIN(item->tilings[1].height, TX_CELL / 2);
+  item->tilings[1].height = MIN(item->tilings[1].height, PACKED_ROWS);
   /* Luma reaches further than chroma, and `nearest` reads past its last tap. */
   int shared_bytes = plan_window(item, 1, 1);
+  if (shared_bytes == 0 && item->tilings[1].height == PACKED_ROWS) {
+    item->tilings[1].height = LEAST_WINDOW_ROWS;
+    shared_bytes = plan_window(item, 1, 1);
+  }
   item->tilings[0] = (TxTiling){.height = item->tilings[1].height};
-  *plan = (TxBlockPlan){.function = &packed,
-                        .threads = TX_DIRECT_THREADS,
-                        .shared_bytes = shared_bytes,
-                        .backwards = true};
+  *plan = (TxBlockPlan){
+      .function = &packed, .threads = TX_DIRECT_THREADS, .shared_bytes = shared_bytes};
   return shared_bytes > 0;
 }
 
