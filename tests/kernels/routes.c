@@ -5,7 +5,10 @@
 #include "config.h"
 #include "kernels/bits/bits.h"
 #include "kernels/geometry/geometry.h"
+#include "kernels/sample/cpu/slide.h"
+#include "kernels/sample/cpu/tiling.h"
 #include "kernels/sample/sample.h"
+#include "tests/support/backends.h"
 #include "tests/support/colors.h"
 #include "tests/support/formats.h"
 
@@ -189,6 +192,32 @@ static void test_sample_plan(const void *data) {
   assert_cuda_function(&tx_sample_kernel, &job, ((const Case *)data)->cuda);
 }
 
+/* With vectors, it makes every span of a tile in the middle of a gently turned frame. */
+static void test_slide(const TxBackend *backend, const void *data) {
+  static const char *const formats[] = {"NV12", "I420", "RGB", "RGBA"};
+  g_autofree uint8_t *in = g_malloc0((size_t)PITCH * HEIGHT),
+                     *out = g_malloc((size_t)PITCH * HEIGHT);
+  TxPlane from[TX_MAX_PLANES], to[TX_MAX_PLANES];
+  for (int p = 0; p < TX_MAX_PLANES; p++) {
+    from[p] = (TxPlane){.data = in, .pitch = PITCH};
+    to[p] = (TxPlane){.data = out, .pitch = PITCH};
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+    TxSampleJob job = plan_job(&(Case){.in = formats[i], .geometry.angle = 3.5});
+    tx_sample_bind(&job, from, to);
+    for (int p = 0; p < job.item.n_parts; p++) {
+      TxCpuTiling tiling;
+      tx_plan_tiling(&tiling, &job.item, &job.output, p, 1);
+      TxCpuTile tile =
+          tx_subtile(&tiling.whole, 4 * TX_CELL, 4 * TX_CELL, tiling.width, tiling.height);
+      uint64_t done[TX_WARP_CELLS] = {0};
+      TX_CPU_CHOOSE(tx_slide_tile)(&tile, done);
+      for (int cell = 0; cell < TX_WARP_CELLS; cell++)
+        g_assert_cmphex(done[cell], ==, tx_cpu_flags() ? UINT64_MAX : 0);
+    }
+  }
+}
+
 static void test_bits_plans(void) {
   static const struct {
     TxBitsSettings settings;
@@ -219,6 +248,7 @@ int main(int argc, char **argv) {
     g_test_add_data_func(cpu, c, test_sample_on_cpu);
     g_test_add_data_func(plan, c, test_sample_plan);
   }
+  tx_test_add_cpu_backends("/routes/slide", test_slide, NULL);
   g_test_add_func("/routes/bits", test_bits_plans);
   return g_test_run();
 }

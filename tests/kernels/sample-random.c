@@ -468,8 +468,10 @@ static void test_packed(const TxBackend *backend, const void *data) {
 
 /* Near the limits of the slopes and the steps that AVX-512's windows hold, and often mirrored. */
 static TxMatrix gentle_rotation(GRand *random, TxShape picture, TxShape output) {
+  static const double limits[] = {5, 5, 25, 65};
+  const double limit = PICK(random, limits);
   TxGeometry geometry = {.zoom = g_rand_boolean(random) ? 1 : g_rand_double_range(random, 0.5, 2),
-                         .angle = g_rand_double_range(random, -1, 1) * (one_in(random, 3) ? 25 : 5),
+                         .angle = g_rand_double_range(random, -limit, limit),
                          .direction = one_in(random, 3) ? g_rand_int_range(random, 0, 8) : 0};
   return tx_geometry_matrix(&geometry, picture, picture);
 }
@@ -497,8 +499,8 @@ static void test_near_taps(const TxBackend *backend, const void *data) {
       {.choose_sizes = filtered_strip_sizes, .choose_matrix = mostly_resize}};
   static const char *const formats[] = {"RGBA", "NV12", "I420", "RGB", "GRAY8"};
   g_autoptr(GRand) random = g_rand_new_with_seed(5);
-  for (int i = 0; i < 200 * n_rounds(); i++)
-    run_job(backend, random, &suites[i % 2], formats[i % 5], formats[i % 5]);
+  for (int i = 0; i < 300 * n_rounds(); i++)
+    run_job(backend, random, &suites[i % 3 / 2], formats[i % 5], formats[i % 5]);
 }
 
 /* Linear filters of four bytes have kernels of their own, and a method if they keep the format. */

@@ -85,8 +85,8 @@ TX_INLINE void add_rows(TxPixelLayout layout, const ColumnRun *run, const RowSum
 TX_INLINE void sum_rows(TxPixelLayout layout, ColumnRun run, const RowSums *to, int n_sums,
                         int n_taps, bool starts_last) {
   int j = 0;
-  if (layout == TX_LAYOUT_8X1 && starts_last &&
-      n_taps >= 4) { /* a loop of its own, without a branch */
+  /* The first rows of bytes get a loop of their own, so that neither has a branch. */
+  if (layout == TX_LAYOUT_8X1 && starts_last && n_taps >= 4) {
     add_rows(layout, &run, to, n_sums, 0, 4, true);
     j = 4;
   }

@@ -3,8 +3,12 @@
 
 void tx_plan_pick_c(TxPicker *picker) {}
 
+void tx_slide_tile_c(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]) {}
+
 static void blend_pairs(const uint8_t *pairs, ptrdiff_t ahead, int bytes, const uint16_t *weights,
                         uint16_t *to, int n) {
+  if (ahead)
+    tx_prefetch((uintptr_t)pairs + ahead, 2 * n * bytes);
   TX_WITH_BYTES(bytes, plain_blend_pairs(pairs, tx_padded_bytes(BYTES), weights, to, n))
 }
 
@@ -46,8 +50,6 @@ TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, con
   for (int i = 0; i < padded * TX_SPAN; i++)
     to[i] = blend_sums(sums[0][i], sums[1][i], weights[i]);
 }
-
-static void slide(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]) {}
 
 TX_INLINE int add_byte_rows(const TxWeighing *weighing, ptrdiff_t ahead, int n) {
   return 0;

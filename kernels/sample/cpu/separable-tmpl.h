@@ -157,8 +157,8 @@ TX_INLINE void filter_across(Filter *restrict filter, int channels, int n_taps, 
 
 TX_INLINE void filter_group(Filter *filter, int channels, int left, int n_columns,
                             uint32_t *words) {
-  if (filter->across.n_taps ==
-      4) /* cubic, and antialias down to half the size: too few for a loop */
+  /* Cubic, and antialias down to half the size, have too few taps for a loop. */
+  if (filter->across.n_taps == 4)
     filter_across(filter, channels, 4, left, n_columns, words);
   else
     filter_across(filter, channels, filter->across.n_taps, left, n_columns, words);

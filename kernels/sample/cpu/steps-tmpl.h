@@ -49,10 +49,6 @@ static void fetch(const uint8_t *from, const uint32_t *offsets, int bytes, int c
 static void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, const uint32_t *across,
                         const uint32_t *down, uint8_t *to);
 
-/* Makes those spans of a warp's tile for which it has a faster way, and sets the bit of each one's
- * row in its cell's word. */
-static void slide(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]);
-
 /* Adds rows of n bytes to the sums, which have room for a multiple of TX_LANES. Returns how many it
  * has done, and leaves the rest to the caller. `ahead` leads from a row to one that is wanted soon.
  */

@@ -10,7 +10,7 @@ enum {
   TURNED_TILE_BYTES = 1024, /* down a column */
   SEPARABLE_COLUMNS = 1024, /* of the source, so that their sums stay in the cache */
   NARROW_COLUMNS = 640,     /* where few taps of many channels then fit its first level */
-  WIDE_COLUMNS = 2560,      /* for one channel in the fewer lanes of narrower vectors */
+  WIDE_COLUMNS = 2560,      /* for luma or planes, whose sums take half the room without AVX-512 */
 };
 
 /* A direct part makes one target from one source, though the output's store may have several. */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/sample/cpu/gather-tmpl.h"
+#include "kernels/sample/cpu/slide.h"
 #include "kernels/sample/cpu/weighted-span-tmpl.h"
 
 static void filter_span(const TxCpuTile *tile, const Span *span) {
@@ -264,7 +265,7 @@ static bool warp_tile(const TxCpuTile *tile) {
   Span span = {.filters = &filters};
   plan_strides(&tile->part, &cell);
   uint64_t done[TX_WARP_CELLS] = {0};
-  slide(tile, done);
+  TX_CPU_OWN(tx_slide_tile)(tile, done);
   for (span.x = 0; span.x < tile->width; span.x += TX_SPAN) {
     const uint64_t slid = done[span.x / TX_SPAN];
     if (__builtin_popcountll(slid) == tile->height)

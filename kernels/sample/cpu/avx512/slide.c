@@ -1,5 +1,5 @@
 /* The slide for AVX-512, which permutes whole vectors of pixels. All lanes share one window. */
-#include "kernels/sample/cpu/vector/slide.h"
+#include "kernels/sample/cpu/slide.h"
 
 #include "common/vector/vector.h"
 #include "kernels/sample/cpu/vector/slide-plan.h"

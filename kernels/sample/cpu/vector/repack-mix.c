@@ -51,8 +51,9 @@ TX_INLINE VecU8 channel_shuffle(const TxMixerTerm *term, int bytes) {
   return (VecU8)(vec_pixel_starts(tx_min(bytes, 4)) * both + channel);
 }
 
-/* In these shapes the term is a sum of bytes, which leaves its top bit clear. So it can stay where
- * it is in its word, with a gain that makes up for that. More units can mask than can shuffle. */
+/* A pixel of 8 bytes, or of 4 beside 8-bit luma, can only hold sums of bytes, whose top bit is
+ * clear. So the term can stay where it is in its word, with a gain that makes up for that. More
+ * units can mask than can shuffle. */
 TX_INLINE bool is_masked(Shape shape, int term) {
   return pixel_bytes(shape, term) == 8 || (shape.first_bytes == 1 && pixel_bytes(shape, term) == 4);
 }

@@ -3,7 +3,6 @@
 #include "kernels/sample/cpu/vector/byte-blend.h"
 #include "kernels/sample/cpu/vector/fetch.h"
 #include "kernels/sample/cpu/vector/pack.h"
-#include "kernels/sample/cpu/vector/slide.h"
 #include "kernels/sample/cpu/vector/stages.h"
 
 #define VEC_HALVES (VEC_BYTES / 2)
@@ -143,10 +142,6 @@ TX_INLINE void blend_quads(TxPlane from, const uint32_t *offsets, int bytes, con
     blend_span(from, offsets, bytes, across, down, true, to);
   else
     blend_span(from, for_single_loads(offsets, &spare), bytes, across, down, false, to);
-}
-
-static void slide(const TxCpuTile *tile, uint64_t done[TX_WARP_CELLS]) {
-  TX_CPU_OWN(tx_slide_tile)(tile, done);
 }
 
 /* Only AVX-512 is given an `n` below VEC_WORDS. */
@@ -294,12 +289,16 @@ static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_
   const LaneU8 order = (LaneU8){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} ^
                        (uint8_t)(LANE_BYTES - bytes);
   const uint8_t *from = last + bytes - VEC_BYTES;
-  for (int next = 0, size = n * bytes; next < size; next += VEC_BYTES) {
-    const ptrdiff_t i = tx_min(next, size - VEC_BYTES);
-    tx_prefetch((uintptr_t)from - i + from_ahead, 1);
-    tx_prefetch((uintptr_t)to + i + ahead, 1);
+  const ptrdiff_t end = (ptrdiff_t)n * bytes - VEC_BYTES;
+#pragma GCC unroll 2
+  for (ptrdiff_t i = 0; i < end; i += VEC_BYTES) {
+    if (VEC_BYTES == TX_CACHE_LINE) { /* with narrower vectors it costs more than it saves */
+      tx_prefetch((uintptr_t)from - i + from_ahead, 1);
+      tx_prefetch((uintptr_t)to + i + ahead, 1);
+    }
     vec_store(to + i, vec_reorder(vec_reverse_lanes(vec_load(from - i)), order));
   }
+  vec_store(to + end, vec_reorder(vec_reverse_lanes(vec_load(from - end)), order));
 }
 
 static void pack_triples(const uint8_t *from, uint8_t *to, int n) {

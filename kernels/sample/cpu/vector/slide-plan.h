@@ -47,7 +47,8 @@ TX_INLINE bool plan_slide(Slide *slide, const TxCpuTile *tile) {
   return true;
 }
 
-/* From a window's first sample to sample i. Halving rounds otherwise if `first` is `odd`. */
+/* From a window's first sample to sample i. `odd` is the lowest bit of the first's coordinate,
+ * which changes how subsampled chroma's halving rounds. */
 TX_INLINE TxFixed step_to(const Axis *axis, int odd, int i) {
   return ((odd & axis->sub) + axis->per_x * i) >> axis->sub;
 }
@@ -100,7 +101,7 @@ typedef struct Cells {
   int first, count;
 } Cells;
 
-/* Those of row y whose windows stay inside the plane, which lie together. They count as done. */
+/* The run of cells in row y whose windows stay inside the plane. It marks them as done. */
 TX_INLINE Cells claim_cells(const TxCpuTile *tile, int y, Track u, Track v, WindowShape shape,
                             TxPlane plane, uint64_t done[TX_WARP_CELLS]) {
   int first = 0, end = tile->width / TX_SPAN;

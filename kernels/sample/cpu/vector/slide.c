@@ -1,6 +1,6 @@
 /* The slide for instruction sets that shuffle within lanes. Each lane has a window of its own, from
  * which it makes eight 16-bit channels. */
-#include "kernels/sample/cpu/vector/slide.h"
+#include "kernels/sample/cpu/slide.h"
 
 #include "kernels/sample/cpu/vector/byte-blend.h"
 #include "kernels/sample/cpu/vector/slide-plan.h"
@@ -11,7 +11,8 @@ enum {
   MOST_ROWS = 10, /* of a window; with more, fetching is as fast */
 };
 
-/* Past it, a row of the tile reads too many lines for the cache. */
+/* Source rows for each sample. Under a steeper map, a row of the tile reads too many lines for the
+ * cache. */
 #define STEEPEST_FOR_WIDE_PIXELS (TX_FIXED_ONE >> 2)
 
 TX_INLINE int samples_in_lane(int bytes) {
