@@ -19,8 +19,8 @@ kernel_sources += files(
   'sample.c',
 )
 kernel_vector_sources += files('cpu/vector/routes.c', 'cpu/vector/repack-mix.c', 'cpu/vector/stages.c')
-kernel_avx512_sources += files('cpu/avx512/slide.c', 'cpu/avx512/sweep.c')
-kernel_lane_sources += files('cpu/vector/slide.c')
+kernel_avx512_sources += files('cpu/slide/avx512.c', 'cpu/avx512/sweep.c')
+kernel_lane_sources += files('cpu/slide/lanes.c')
 kernel_vbmi_sources += files('cpu/vector/picker.c', 'cpu/vector/repack.c')
 
 if have_cuda

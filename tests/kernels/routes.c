@@ -5,7 +5,7 @@
 #include "config.h"
 #include "kernels/bits/bits.h"
 #include "kernels/geometry/geometry.h"
-#include "kernels/sample/cpu/slide.h"
+#include "kernels/sample/cpu/slide/slide.h"
 #include "kernels/sample/cpu/tiling.h"
 #include "kernels/sample/sample.h"
 #include "tests/support/backends.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/sample/cpu/gather-tmpl.h"
-#include "kernels/sample/cpu/slide.h"
+#include "kernels/sample/cpu/slide/slide.h"
 #include "kernels/sample/cpu/weighted-span-tmpl.h"
 
 static void filter_span(const TxCpuTile *tile, const Span *span) {

@@ -1,8 +1,8 @@
 /* The slide for AVX-512, which permutes whole vectors of pixels. All lanes share one window. */
-#include "kernels/sample/cpu/slide.h"
+#include "kernels/sample/cpu/slide/slide.h"
 
 #include "common/vector/vector.h"
-#include "kernels/sample/cpu/vector/slide-plan.h"
+#include "kernels/sample/cpu/slide/plan.h"
 
 enum {
   SPAN_VECTORS = TX_SPAN / VEC_WORDS,

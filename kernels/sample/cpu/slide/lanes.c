@@ -1,9 +1,9 @@
 /* The slide for instruction sets that shuffle within lanes. Each lane has a window of its own, from
  * which it makes eight 16-bit channels. */
-#include "kernels/sample/cpu/slide.h"
+#include "kernels/sample/cpu/slide/slide.h"
 
+#include "kernels/sample/cpu/slide/plan.h"
 #include "kernels/sample/cpu/vector/byte-blend.h"
-#include "kernels/sample/cpu/vector/slide-plan.h"
 
 enum {
   LANE_CHANNELS = LANE_BYTES / 2,
