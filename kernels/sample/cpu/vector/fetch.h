@@ -83,14 +83,17 @@ TX_INLINE bool gathers_are_fast(void) {
 #if VEC_BYTES == 32
 /* For 4 or 8 bytes. Neither a load that fills a vector nor a blend takes a shuffle's unit. */
 TX_INLINE VecU8 blend_loads(const uint8_t *from, const uint32_t *offsets, int size) {
+  const int count = VEC_BYTES / size;
   Raw loads[VEC_WORDS];
   TX_UNROLL_FULLY
-  for (int i = 0; i < VEC_BYTES / size; i++)
+  for (int i = 0; i < count; i++)
     loads[i] = size == 4 ? (Raw)vec_all_words(tx_load_word(from + offsets[i], 4))
                          : (Raw)_mm256_set1_pd(load_eight(from + offsets[i]));
-  TX_UNROLL_FULLY
-  for (int i = 0; size == 4 && i < 4; i++)
-    loads[i] = _mm256_blend_epi32(loads[2 * i], loads[2 * i + 1], 0xaa);
+  if (size == 4) {
+    TX_UNROLL_FULLY
+    for (int i = 0; i < 4; i++)
+      loads[i] = _mm256_blend_epi32(loads[2 * i], loads[2 * i + 1], 0xaa);
+  }
   return (VecU8)_mm256_blend_epi32(_mm256_blend_epi32(loads[0], loads[1], 0xcc),
                                    _mm256_blend_epi32(loads[2], loads[3], 0xcc), 0xf0);
 }
