@@ -51,7 +51,7 @@ static void list_tiles(TxComposer *composer, const TxComposition *what) {
     int n_items = 0;
     for (int e = tile.first; e < tile.first + tile.count; e++) {
       const TxLayerEntry *entry = &g_array_index(what->scene->entries, TxLayerEntry, e);
-      n_items += entry->n_lenses * tx_items_per_lens(&what->layers[entry->layer]->blend);
+      n_items += tx_entry_items(entry, &what->layers[entry->layer]->blend);
     }
     job->widest = MAX(job->widest, tile.rect.width);
     job->tallest = MAX(job->tallest, tile.rect.height);
@@ -174,10 +174,21 @@ gboolean tx_composer_launch(TxComposer *composer, TxStream *stream, const TxComp
          (job->n_tiles == 0 || launch_tiles(composer, stream, what, terms, error));
 }
 
+static char *describe_blend(const TxComposer *composer) {
+  g_autofree char *kernel =
+      tx_kernel_describe(composer->kernel, &composer->job, tx_device_gpu_info(composer->device));
+  bool has_joined = false, has_deep = false;
+  for (guint i = 0; i < composer->pieces->len; i++) {
+    const TxGpuPiece *piece = &g_array_index(composer->pieces, TxGpuPiece, i);
+    has_joined |= piece->lone_item != TX_NO_ITEM;
+    has_deep |= piece->is_deep;
+  }
+  return g_strconcat(kernel, has_joined ? ", with plain pieces" : "",
+                     has_deep ? ", with deep pieces" : "", NULL);
+}
+
 char *tx_composer_describe(const TxComposer *composer) {
-  const TxGpuInfo *gpu = tx_device_gpu_info(composer->device);
   g_autofree char *plain = composer->items->len > 0 ? tx_batcher_describe(composer->batcher) : NULL;
-  g_autofree char *blend =
-      composer->kernel ? tx_kernel_describe(composer->kernel, &composer->job, gpu) : NULL;
+  g_autofree char *blend = composer->kernel ? describe_blend(composer) : NULL;
   return plain ? g_strjoin("; ", plain, blend, NULL) : g_steal_pointer(&blend);
 }

@@ -347,6 +347,36 @@ static void test_walls(const TxBackend *backend, const void *unused) {
     g_assert_cmpint(n_walls, >, 2 * G_N_ELEMENTS(formats));
 }
 
+static void assert_blends(const TxBackend *backend, Stage *stage, const char *gpu_way) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(3);
+  plan(stage);
+  fill_pictures(backend, random, stage);
+  g_autoptr(TxGuardedFrame) out = new_frame(backend, random, stage, &stage->canvas.frame);
+  g_autofree char *way = draw(backend, stage, out, false);
+  g_assert_true(g_str_has_suffix(way, tx_device_is_cpu(backend->device) ? ": blend" : gpu_way));
+  stage->check.out = out->host;
+  g_assert_true(tx_check_mix(&stage->check, NULL));
+  assert_same_as_plain_c(stage, random, out);
+}
+
+/* On a GPU, the inside of a turned picture takes no launches of its own. */
+static void test_turned(const TxBackend *backend, const void *unused) {
+  TxFrameInfo frame = tx_test_frame_info("NV12", 640, 360);
+  g_autoptr(Stage) stage = stage_new(frame, TX_BACKGROUND_BLACK, false);
+  add_picture(stage, frame, (TxRect){60, 40, 520, 280}, 5);
+  assert_blends(backend, stage, "tx_blend, with plain pieces");
+  g_assert_cmpuint(stage->scene.plain->len, >, 0);
+}
+
+/* More layers than a block's shared memory holds at once. */
+static void test_stack(const TxBackend *backend, const void *unused) {
+  TxFrameInfo frame = tx_test_frame_info("NV12", 80, 48);
+  g_autoptr(Stage) stage = stage_new(frame, TX_BACKGROUND_BLACK, false);
+  for (int i = 0; i < 12; i++)
+    add_picture(stage, frame, (TxRect){0, 0, 80, 48}, 0)->placement.alpha = 0.5;
+  assert_blends(backend, stage, "tx_blend, with deep pieces");
+}
+
 /* A cross-fade has a way of its own on the CPU, and so has what is wholly transparent. */
 static void test_shortcuts(const TxBackend *backend, const void *unused) {
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
@@ -416,6 +446,8 @@ int main(int argc, char **argv) {
   tx_test_add_backends("/compose/random/lenses", test_random, &lenses);
   tx_test_add_backends("/compose/grid", test_grid, NULL);
   tx_test_add_sampling_backends("/compose/walls", test_walls, NULL);
+  tx_test_add_backends("/compose/turned", test_turned, NULL);
+  tx_test_add_backends("/compose/stack", test_stack, NULL);
   tx_test_add_backends("/compose/shortcuts", test_shortcuts, NULL);
   g_test_add_func("/compose/only-overlaps-blend", test_only_overlaps_blend);
   g_test_add_func("/compose/lone-alpha-is-flattened", test_lone_alpha_is_flattened);

@@ -240,7 +240,7 @@ static void blend_row(const Row *row, const TxScenePiece *tile, const TxOutput *
         start_with_background(row, result);
       blend_layer(entry, sampled, row, result);
     }
-    sampled += (ptrdiff_t)entry->n_lenses * tx_items_per_lens(layer);
+    sampled += tx_entry_items(entry, layer);
   }
 }
 

@@ -8,7 +8,7 @@
 #include "kernels/compose/cuda/ready-item.cuh"
 
 TX_DEVICE int count_items(const TxBlendJob &job, TxLayerEntry entry) {
-  return entry.n_lenses * tx_items_per_lens(&job.layers[entry.layer]);
+  return tx_entry_items(&entry, &job.layers[entry.layer]);
 }
 
 template <int N>

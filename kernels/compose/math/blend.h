@@ -85,6 +85,10 @@ TX_INLINE int tx_items_per_lens(const TxBlendLayer *layer) {
   return layer->opacity == TX_OPACITY_IN_MATTE ? 2 : 1;
 }
 
+TX_INLINE int tx_entry_items(const TxLayerEntry *entry, const TxBlendLayer *layer) {
+  return entry->n_lenses * tx_items_per_lens(layer);
+}
+
 /* Whether the entry's colour is of no account where its opacity is 0. */
 TX_INLINE bool tx_may_skip_clear(const TxBlendLayer *layer, const TxLayerEntry *entry) {
   return layer->op != TX_OPERATOR_SOURCE && entry->n_lenses == 1;

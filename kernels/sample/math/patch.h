@@ -223,8 +223,11 @@ static inline bool tx_fit_patch(const TxSampleItem *item, const TxPart *part, in
 
 static inline void tx_build_patch(const TxSampleItem *item, const TxPart *part, int x, int y,
                                   TxPatch *patch) {
+  patch->fits = false;
+  if (item->affine)
+    return;
   TxPosition points[TX_PATCH_POINTS];
-  for (int i = 0; i < TX_PATCH_POINTS && !item->affine; i++)
+  for (int i = 0; i < TX_PATCH_POINTS; i++)
     points[i] = tx_patch_point(item, part, x, y, i);
-  patch->fits = !item->affine && tx_fit_patch(item, part, x, y, points, patch);
+  patch->fits = tx_fit_patch(item, part, x, y, points, patch);
 }
