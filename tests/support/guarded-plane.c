@@ -18,6 +18,7 @@ typedef struct Guarded {
   uint8_t *host_block, *device_block;
   size_t start; /* of the first pixel in a block */
   size_t size;
+  GSList *sent; /* copies of the host's block, which the stream may still be reading */
 } Guarded;
 
 void tx_test_fill_noise(GRand *random, uint8_t *data, size_t size) {
@@ -49,9 +50,15 @@ static void copy_block(const Guarded *self, TxCopyKind kind, uint8_t *to, const 
   const TxBackend *backend = self->backend;
   g_autoptr(GError) error = NULL;
   TxCopy copy = {.to = to, .from = from, .row_bytes = self->size, .rows = 1};
-  if (tx_device_copy(backend->device, backend->stream, kind, &copy, &error))
-    tx_device_finish(backend->device, backend->stream, &error);
+  tx_device_copy(backend->device, backend->stream, kind, &copy, &error);
   g_assert_no_error(error);
+}
+
+static void finish_copies(Guarded *self) {
+  g_autoptr(GError) error = NULL;
+  tx_device_finish(self->backend->device, self->backend->stream, &error);
+  g_assert_no_error(error);
+  g_clear_slist(&self->sent, g_free);
 }
 
 /* No slack half of the time: that is what real frames mostly have. */
@@ -89,14 +96,21 @@ TxGuardedPlane *tx_guarded_plane_new(const TxBackend *backend, GRand *random, Tx
 
 void tx_guarded_plane_free(TxGuardedPlane *plane) {
   Guarded *self = (Guarded *)plane;
+  finish_copies(self);
   tx_device_free(self->backend->device, self->device_block);
   g_free(self->host_block);
   g_free(self);
 }
 
+/* It does not wait: where processes share a GPU, each wait costs a turn. */
 void tx_guarded_plane_put(TxGuardedPlane *plane) {
   Guarded *self = (Guarded *)plane;
-  copy_block(self, TX_COPY_UPLOAD, self->device_block, self->host_block);
+  uint8_t *block = self->host_block;
+  if (!tx_device_is_cpu(self->backend->device)) {
+    block = memcpy(g_malloc(self->size), block, self->size);
+    self->sent = g_slist_prepend(self->sent, block);
+  }
+  copy_block(self, TX_COPY_UPLOAD, self->device_block, block);
 }
 
 void tx_guarded_plane_fence(TxGuardedPlane *plane, gboolean up) {
@@ -117,6 +131,7 @@ void tx_guarded_plane_fetch(TxGuardedPlane *plane) {
   Guarded *self = (Guarded *)plane;
   g_autofree uint8_t *fetched = g_malloc(self->size);
   copy_block(self, TX_COPY_DOWNLOAD, fetched, self->device_block);
+  finish_copies(self);
   size_t pitch = plane->host.pitch;
   tx_host_copy(&(TxCopy){plane->host.data, pitch, fetched + self->start, pitch, plane->row_bytes,
                          (size_t)plane->host.height});

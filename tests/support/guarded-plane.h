@@ -23,7 +23,7 @@ typedef struct TxGuardedPlane {
 TxGuardedPlane *tx_guarded_plane_new(const TxBackend *backend, GRand *random, TxPlaneShape shape);
 void tx_guarded_plane_free(TxGuardedPlane *plane);
 
-/* Gives the device what the test has written to `host`. */
+/* Gives the device what the test has written to `host`, in the order of the back end's stream. */
 void tx_guarded_plane_put(TxGuardedPlane *plane);
 
 /* Under AddressSanitizer, makes it an error for the CPU's kernels even to read around the pixels.
