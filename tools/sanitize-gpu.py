@@ -22,6 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FAILURE_LINES = 40
 CASES_AT_ONCE = 20  # starting CUDA takes longer than most cases do
+JOBS = min(os.cpu_count() or 1, 10)  # they take turns on the GPU, so more gain little
 
 
 @dataclass
@@ -87,7 +88,7 @@ def run(check: Check, timeout: float) -> tuple[Counter[str], str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="a regex for 'TOOL PROGRAM CASE'")
-    parser.add_argument("--jobs", type=int, default=3, help="processes, which share the GPU")
+    parser.add_argument("--jobs", type=int, default=JOBS, help="processes, which share the GPU")
     parser.add_argument("--timeout", type=float, default=600, help="seconds for each process")
     options = parser.parse_args()
     build = (ROOT / os.environ.get("TEXEL_BUILD", "build")).resolve()
