@@ -28,6 +28,7 @@ if tests_option.allowed() and not kernels_only
   subdir('readers')
   subdir('view')
   subdir('elements')
+  subdir('launch')
   subdir('mixer')
   subdir('tensor')
   subdir('api')

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares the cookbook's stitched pictures with the scenes that their cameras were drawn from.
 
-tools/make-pictures draws both from formulas, and tests/elements/cookbook.py holds the pictures to
+tools/make-pictures draws both from formulas, and tests/launch/cookbook.py holds the pictures to
 what the recipes write.
 """
 

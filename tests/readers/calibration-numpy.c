@@ -1,5 +1,5 @@
 /* Several files as one, and NumPy's files where they are damaged or past a limit.
- * tests/elements/warp-peers.py has those that NumPy writes. */
+ * tests/launch/warp-peers.py has those that NumPy writes. */
 #include "config.h"
 
 #include <string.h>

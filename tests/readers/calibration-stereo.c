@@ -1,5 +1,5 @@
 /* Stereo pairs, by what rectifying is for: a point of the scene must show in one row of both
- * pictures. tests/elements/warp-peers.py compares the framing with OpenCV's. */
+ * pictures. tests/launch/warp-peers.py compares the framing with OpenCV's. */
 #include <string.h>
 
 #include "kernels/warp/undistort.h"

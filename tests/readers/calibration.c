@@ -1,4 +1,4 @@
-/* Calibration files in the forms that people have. tests/elements/warp-peers.py adds those that
+/* Calibration files in the forms that people have. tests/launch/warp-peers.py adds those that
  * OpenCV writes. */
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* .cube files. tests/elements/color-peers.py compares what they do with ffmpeg's lut3d. */
+/* .cube files. tests/launch/color-peers.py compares what they do with ffmpeg's lut3d. */
 #include <string.h>
 #include <unistd.h>
 

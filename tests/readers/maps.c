@@ -1,4 +1,4 @@
-/* Map files. tests/elements/warp-peers.py adds those that NumPy, OpenCV and ffmpeg write. */
+/* Map files. tests/launch/warp-peers.py adds those that NumPy, OpenCV and ffmpeg write. */
 #include "config.h"
 
 #include <string.h>
