@@ -466,7 +466,7 @@ static void test_packed(const TxBackend *backend, const void *data) {
   }
 }
 
-/* Near the limits of the slopes and the steps that AVX-512's windows hold, and often mirrored. */
+/* Near the limits of the slopes and the steps that a slide's windows hold, and often mirrored. */
 static TxMatrix gentle_rotation(GRand *random, TxShape picture, TxShape output) {
   static const double limits[] = {5, 5, 25, 65};
   const double limit = PICK(random, limits);

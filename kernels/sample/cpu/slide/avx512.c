@@ -1,8 +1,8 @@
 /* The slide for AVX-512, which permutes whole vectors of pixels. All lanes share one window. */
 #include "kernels/sample/cpu/slide/slide.h"
 
-#include "common/vector/vector.h"
 #include "kernels/sample/cpu/slide/plan.h"
+#include "kernels/sample/cpu/vector/byte-blend.h"
 
 enum {
   SPAN_VECTORS = TX_SPAN / VEC_WORDS,
@@ -82,12 +82,6 @@ TX_INLINE void store_pixels(uint8_t *to, int bytes, VecU16 pixels) {
     vec_store_triples(to, vec_drop_fourth((VecU8)pixels));
   else
     vec_store(to, (VecU8)pixels);
-}
-
-/* The top byte of each fraction, in the low or the high byte of both its halves. */
-TX_INLINE VecU16 spread_weights(VecU32 fractions, bool high) {
-  const LaneU16 tops = {3, 3, 7, 7, 11, 11, 15, 15};
-  return (VecU16)vec_reorder((VecU8)fractions, (LaneU8)(high ? tops << 8 | 0xff : tops | 0xff00));
 }
 
 /* tx_blend_bytes() times 256, for the low or the high byte of each 16 bits. `lone` says that the

@@ -75,10 +75,7 @@ TX_INLINE Coordinates take_coordinates(Walk *walk, int bytes, bool high) {
     return (Coordinates){vec_pack_to_i16(stays[0], stays[1]),
                          vec_pack_to_u16((VecI32)(sums[0] >> 24), (VecI32)(sums[1] >> 24))
                              << 8 * high};
-  const LaneU16 tops = {3, 3, 7, 7, 11, 11, 15, 15};
-  return (Coordinates){
-      (VecU16)stays[0],
-      (VecU16)vec_reorder((VecU8)sums[0], (LaneU8)(high ? tops << 8 | 0xff : tops | 0xff00))};
+  return (Coordinates){(VecU16)stays[0], spread_weights(sums[0], high)};
 }
 
 /* The indexes of each channel's pair in a row of its window, if the fractions have carried. */

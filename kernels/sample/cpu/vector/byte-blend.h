@@ -3,6 +3,12 @@
 
 #include "common/vector/vector.h"
 
+/* The top byte of each fraction, in the low or the high byte of both its halves. */
+TX_INLINE VecU16 spread_weights(VecU32 fractions, bool high) {
+  const LaneU16 tops = {3, 3, 7, 7, 11, 11, 15, 15};
+  return (VecU16)vec_reorder((VecU8)fractions, (LaneU8)(high ? tops << 8 | 0xff : tops | 0xff00));
+}
+
 /* The first half, rounding included. Each channel of a pair of pixels lies beside its fellow. */
 TX_INLINE VecU16 blend_across(VecU8 pairs, VecU16 weights) {
   return ((VecU16)pairs << 8 | 128) + vec_rise_of_pairs(pairs) * weights;
