@@ -165,21 +165,30 @@ TX_INLINE int tx_moving_offset(int bits, const uint32_t present[4], int high, in
       bits, 10, tx_within(bits, 8 * bend + high, 4 * reach) + tx_within(bits, 2 * shape, slowness));
 }
 
-/* The missing sample in 64ths of a code, for a column of codes that are `shift` bits up.
- *
- * If it is still, it is the mean of the fields before and after. That is wrong by about the motion,
- * and the filter above by about the vertical detail, so each is weighed by the square of the
- * other's error. `noise` counts as detail. */
-TX_INLINE int tx_missing_sample(bool adapts, int bits, const TxColumn *column, int shift, int noise,
-                                bool one_sided) {
-  const uint32_t *present = column->at[TX_PRESENT];
+/* A missing sample from the present field alone, in 64ths. */
+TX_INLINE int tx_bob_sample(int bits, const uint32_t present[4]) {
   int near = tx_sum_of(bits, 12, (int)(present[1] + present[2]));
   int step = tx_distance(bits, present[1], present[2]);
-  if (!adapts)
-    return (32 * near + tx_moving_offset(bits, present, 0, step, 0)) >> shift;
+  return 32 * near + tx_moving_offset(bits, present, 0, step, 0);
+}
 
+/* Two guesses at a missing sample, and about how wrong each is. If it is still, it is the mean of
+ * the fields before and after; otherwise it is what the filter above gives. */
+typedef struct TxGuesses {
+  int still;     /* in halves */
+  int to_moving; /* from that to the other, in 64ths */
+  float motion, detail;
+} TxGuesses;
+
+/* For codes of `depth` bits that are `shift` bits up. */
+TX_INLINE TxGuesses tx_guess_sample(int bits, const TxColumn *column, int shift, int depth,
+                                    bool one_sided) {
+  const uint32_t *present = column->at[TX_PRESENT];
   const uint32_t *before = column->at[TX_BEFORE], *after = column->at[TX_AFTER];
   const uint32_t *earliest = column->at[TX_SECOND_BEFORE], *latest = column->at[TX_SECOND_AFTER];
+  int noise = tx_max((1 << depth) >> 6, 1) << shift;
+  int near = tx_sum_of(bits, 12, (int)(present[1] + present[2]));
+  int step = tx_distance(bits, present[1], present[2]);
   int still = tx_sum_of(bits, 12, (int)(before[1] + after[1]));
   int high = tx_sum_of(bits, 12, 2 * still - (int)(before[0] + after[0] + before[2] + after[2]));
   int change = tx_distance(bits, before[1], after[1]);
@@ -192,19 +201,31 @@ TX_INLINE int tx_missing_sample(bool adapts, int bits, const TxColumn *column, i
                 tx_distance(bits, latest[0], present[1]) + tx_distance(bits, latest[1], present[2]);
   float motion = (float)tx_sum_of(bits, 12, changes) * (float)(2 + 6 * one_sided);
   float detail = (float)tx_sum_of(bits, 12, tx_magnitude(bits, high) + 2 * (step + noise));
-  /* A GPU is quicker with a reciprocal than with a quotient. */
-  float share = motion * motion * (1 / (motion * motion + detail * detail));
-  return (32 * still >> shift) + tx_sum_of(bits, 8, (int)(share * (float)(to_moving >> shift)));
+  TxGuesses guesses = {still, to_moving, motion, detail};
+  return guesses;
 }
 
-/* The same as a whole code of `depth` bits, as far up. */
+/* The sample in 64ths of a code. Each guess is weighed by the square of the other's error. */
+TX_INLINE int tx_weigh_guesses(int bits, TxGuesses guesses, int shift) {
+  float motion = guesses.motion, detail = guesses.detail;
+  /* A GPU is quicker with a reciprocal than with a quotient. */
+  float share = motion * motion * (1 / (motion * motion + detail * detail));
+  return (32 * guesses.still >> shift) +
+         tx_sum_of(bits, 8, (int)(share * (float)(guesses.to_moving >> shift)));
+}
+
+TX_INLINE uint32_t tx_whole_code(int bits, int sixty_fourths, int depth) {
+  int sum = tx_sum_of(bits, 8, sixty_fourths + 32);
+  return (uint32_t)tx_lesser_sum(bits, tx_greater_sum(bits, sum >> 6, 0), (1 << depth) - 1);
+}
+
+/* The missing code of `depth` bits, which like the column's is `shift` bits up. */
 TX_INLINE uint32_t tx_missing_bits(bool adapts, int bits, const TxColumn *column, int shift,
                                    int depth, bool one_sided) {
-  int noise = tx_max((1 << depth) >> 6, 1) << shift;
-  int sum =
-      tx_sum_of(bits, 8, tx_missing_sample(adapts, bits, column, shift, noise, one_sided) + 32);
-  return (uint32_t)tx_lesser_sum(bits, tx_greater_sum(bits, sum >> 6, 0), (1 << depth) - 1)
-         << shift;
+  int sample =
+      adapts ? tx_weigh_guesses(bits, tx_guess_sample(bits, column, shift, depth, one_sided), shift)
+             : tx_bob_sample(bits, column->at[TX_PRESENT]) >> shift;
+  return tx_whole_code(bits, sample, depth) << shift;
 }
 
 TX_INLINE uint32_t tx_in_byte_order(TxWordKind kind, uint32_t word) {
