@@ -30,7 +30,7 @@ TX_DEVICE FoundItem find_item(const TxBlendJob &job, const TxGpuPiece &piece,
   for (;; entry++) {
     const TxBlendLayer &layer = job.layers[entry->layer];
     const TxSampleItem *items = job.items + layer.first_item;
-    int per_lens = tx_items_per_lens(&layer), count = entry->n_lenses * per_lens;
+    int per_lens = tx_items_per_lens(&layer), count = tx_entry_items(entry, &layer);
     if (piece.lone_item != TX_NO_ITEM)
       return {items + piece.lone_item};
     if (index < count)
