@@ -66,15 +66,15 @@ TX_DEVICE void read_step(const LatticeInput<F> &input, int step, TxSlots (&slots
   float alpha = input.item.mixes[0].bias[3];
   switch (step) {
   case 0:
-    return unscale(mix_rows<0, 0, n_slots, 1>(input.afresh(), 0), alpha, slots);
+    return unscale(mix_rows<0, 0, n_slots, 1>(input, 0), alpha, slots);
   case 1:
-    return unscale(mix_rows<0, 0, n_slots, 1>(input.afresh(), 1), alpha, slots);
+    return unscale(mix_rows<0, 0, n_slots, 1>(input, 1), alpha, slots);
   case 2:
-    return unscale(mix_rows<0, 0, n_slots, 1>(input.afresh(), 2), alpha, slots);
+    return unscale(mix_rows<0, 0, n_slots, 1>(input, 2), alpha, slots);
   case 3:
-    return unscale(mix_rows<0, 0, n_slots, 1>(input.afresh(), 3), alpha, slots);
+    return unscale(mix_rows<0, 0, n_slots, 1>(input, 3), alpha, slots);
   default:
-    return unscale(mix_rows<1, 1, n_slots, ROWS / 2>(input.afresh(), 0), alpha, slots);
+    return unscale(mix_rows<1, 1, n_slots, ROWS / 2>(input, 0), alpha, slots);
   }
 }
 
@@ -114,6 +114,7 @@ TX_DEVICE void make_any(const TxSampleJob &job, TxSegments segments, unsigned x,
 #pragma unroll 1
   for (int step = 0; step < ROWS + output.n_stores - 1; step++) {
     TxSlots slots[RUN];
+    input.hide();
     read_step(input, step, slots);
     pass_stages(item.staging.stages, segments, slots);
     if (output.n_stores == 1)

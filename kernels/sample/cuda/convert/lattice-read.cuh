@@ -92,20 +92,24 @@ template <class F> struct LatticeInput {
     }
   }
 
-  /* A copy that the compiler takes for new values. Else it would unpack the channels once for all
-   * the outputs, and run out of registers to keep them in. */
-  __device__ __forceinline__ LatticeInput afresh() const {
-    LatticeInput copy = *this;
+  /* Has the compiler take these for new values. Else it would unpack the channels once for all the
+   * outputs, and run out of registers to keep them in. */
+  __device__ __forceinline__ void hide() {
     TX_UNROLL
     for (int i = 0; i < F::full_sources * ROWS; i++)
-      copy.full_rows[i / ROWS][i % ROWS].hide();
+      full_rows[i / ROWS][i % ROWS].hide();
     TX_UNROLL
     for (int i = 0; i < F::chroma_sources * chroma_rows; i++) {
-      ChromaRow &row = copy.chroma_rows_of[i / chroma_rows][i % chroma_rows];
+      ChromaRow &row = chroma_rows_of[i / chroma_rows][i % chroma_rows];
       row.before.hide();
       row.own.hide();
       row.after.hide();
     }
+  }
+
+  __device__ __forceinline__ LatticeInput afresh() const {
+    LatticeInput copy = *this;
+    copy.hide();
     return copy;
   }
 
