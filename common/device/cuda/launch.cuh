@@ -15,6 +15,19 @@ TX_DEVICE void await_earlier_work() {
 #endif
 }
 
+/* Whether the block is among the first few of each multiprocessor. They wait longest for earlier
+ * work, and may prefetch meanwhile: that is no read, since the L2 cache stays coherent. More blocks
+ * than these would take the memory's time from that work. */
+TX_DEVICE bool is_leading_block() {
+#if __CUDA_ARCH__ >= 900
+  unsigned n_multiprocessors;
+  asm("mov.u32 %0, %%nsmid;" : "=r"(n_multiprocessors));
+  return blockIdx.x < 4 * n_multiprocessors;
+#else
+  return false;
+#endif
+}
+
 /* To save registers, the compiler may wait for a batch's first loads before it starts the last. It
  * moves none across a profiler event, which does nothing else. */
 TX_DEVICE void issue_loads() {

@@ -20,6 +20,8 @@ extern "C" __global__ void __launch_bounds__(TX_DIRECT_THREADS,
   chroma.part = 1;
   Tile pixels = {0, 2 * chroma.x, chroma.y, 2 * chroma.width, chroma.height};
   Box box = {ramp_range(item.parts[0].u, pixels), ramp_range(item.parts[0].v, pixels)};
+  if (is_leading_block())
+    prefetch_packed<TX_DIRECT_THREADS>(item.sources[1], box);
   await_earlier_work();
   if (walk_packed<TX_DIRECT_THREADS>(job, chroma, box))
     return;

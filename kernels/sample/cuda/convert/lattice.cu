@@ -68,14 +68,25 @@ TX_DEVICE void make_pixels(const TxOutput &output, const LatticeInput<F> &input,
   }
 }
 
+template <class F> TX_DEVICE void prefetch_tile(const TxSampleItem &item, int left, int top) {
+  TX_UNROLL
+  for (int s = 0; s < F::full_sources + (F::packed ? 0 : F::chroma_sources); s++) {
+    int sub_x = s >= F::full_sources, sub_y = sub_x && F::sub_y;
+    prefetch<TX_LATTICE_THREADS>(item.sources[s], left >> sub_x, top >> sub_y,
+                                 (left + TX_LATTICE_WIDTH - 1) >> sub_x,
+                                 (top + TX_LATTICE_HEIGHT - 1) >> sub_y);
+  }
+}
+
 template <class F> TX_DEVICE void convert_lattice(const TxSampleJob &job) {
   const TxPart &part = job.item.parts[0];
   unsigned columns = job.item.tilings[0].columns,
            tile_y = __umulhi(blockIdx.x, job.item.tilings[0].reciprocal);
   tile_y += blockIdx.x - tile_y * columns >= columns;
-  int left = (blockIdx.x - tile_y * columns) * TX_LATTICE_WIDTH;
-  int x = left + threadIdx.x % WARP_SIZE * RUN,
-      y = tile_y * TX_LATTICE_HEIGHT + threadIdx.x / WARP_SIZE * ROWS;
+  int left = (blockIdx.x - tile_y * columns) * TX_LATTICE_WIDTH, top = tile_y * TX_LATTICE_HEIGHT;
+  int x = left + threadIdx.x % WARP_SIZE * RUN, y = top + threadIdx.x / WARP_SIZE * ROWS;
+  if (is_leading_block())
+    prefetch_tile<F>(job.item, left, top);
   await_earlier_work();
   if (x >= part.width || y >= part.height)
     return;

@@ -82,6 +82,12 @@ TX_DEVICE void walk_pairs(const TxSampleJob &job, Window window, const Run &run)
   }
 }
 
+template <int threads> TX_DEVICE void prefetch_packed(const TxSource &words, const Box &box) {
+  Span x = chroma_span(box.u, words.x, words.plane.width),
+       y = chroma_span(box.v, words.y, words.plane.height);
+  prefetch<threads>(words, x.first, y.first, x.last, y.last);
+}
+
 /* Called by the whole block, for a tile of chroma. `box` has the positions of its luma. False if
  * it has done nothing. */
 template <int threads>

@@ -20,8 +20,10 @@ TX_DEVICE Reach share_extents(const TxSampleItem &item, const Tile &tile, Extent
   unsigned warp = threadIdx.x / WARP_SIZE;
   if (warp < 2 && threadIdx.x % WARP_SIZE == 0)
     extents[warp] = find_extent(item, tile, warp, method);
-  await_earlier_work();
   __syncthreads();
+  if (Span x = extents[0].taps, y = extents[1].taps; is_leading_block())
+    prefetch<TX_DIRECT_THREADS>(item.sources[tile.part], x.first, y.first, x.last, y.last);
+  await_earlier_work();
   return extents[0].reach > extents[1].reach ? extents[0].reach : extents[1].reach;
 }
 

@@ -199,6 +199,10 @@ template <TxFilter filter, int count> TX_DEVICE void enlarge_tile(const TxSample
   unsigned sources = job.item.mixes[tile.part].sources;
   const TxSource &source = job.item.sources[__ffs(sources) - 1];
   Footprint footprint = find_footprint<filter>(job.item, tile, source);
+  if (is_leading_block())
+    prefetch<THREADS>(source, footprint.x, footprint.y,
+                      footprint.x + footprint.pitch / tx_pixel_bytes(source.layout) - 1,
+                      footprint.y + footprint.height - 1);
 
   Columns<filter, count> columns(job.item, tile, source.x);
   if (threadIdx.x < TX_ENLARGE_MAX_HEIGHT)
