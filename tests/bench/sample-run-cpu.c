@@ -23,7 +23,7 @@ static void copy_frame(void *data) {
   tx_workers_run(run->n_threads, run->n_threads, copy_slice, data);
 }
 
-static uint8_t *new_noise(size_t size, guint32 seed) {
+uint8_t *tx_cpu_run_new_noise(size_t size, guint32 seed) {
   GError *error = NULL;
   uint8_t *data = tx_host_alloc(size, &error);
   tx_bench_require(data != NULL, "a frame", &error);
@@ -38,8 +38,10 @@ void tx_cpu_run_start(TxCpuRun *run, const TxSampleCase *row, int n_threads, int
   size_t in_bytes = tx_bench_planes(&run->params.in, NULL, run->in);
   size_t out_bytes = tx_bench_planes(&run->params.out, NULL, run->out);
   run->copy_bytes = (in_bytes + out_bytes) / 2;
-  tx_bench_planes(&run->params.in, new_noise(MAX(in_bytes, run->copy_bytes), 1), run->in);
-  tx_bench_planes(&run->params.out, new_noise(MAX(out_bytes, run->copy_bytes), 2), run->out);
+  tx_bench_planes(&run->params.in, tx_cpu_run_new_noise(MAX(in_bytes, run->copy_bytes), 1),
+                  run->in);
+  tx_bench_planes(&run->params.out, tx_cpu_run_new_noise(MAX(out_bytes, run->copy_bytes), 2),
+                  run->out);
 
   run->params.color = run->color = row->color ? tx_test_color_plan(row->color) : NULL;
   GError *error = NULL;

@@ -21,3 +21,6 @@ void tx_cpu_run_finish(TxCpuRun *run);
 /* Microseconds a frame. The copy overwrites the output, and is 0 in a quick run. */
 double tx_cpu_run_time(TxCpuRun *run);
 double tx_cpu_run_time_copy(TxCpuRun *run);
+
+/* Memory as the elements have it, full of noise. Free it with free(). */
+uint8_t *tx_cpu_run_new_noise(size_t size, guint32 seed);

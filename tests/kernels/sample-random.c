@@ -503,6 +503,33 @@ static void test_near_taps(const TxBackend *backend, const void *data) {
     run_job(backend, random, &suites[i % 3 / 2], formats[i % 5], formats[i % 5]);
 }
 
+/* Of any width, from less than a vector on. */
+static void shifted_sizes(GRand *random, TxSampleParams *params) {
+  params->in.width = params->out.width = g_rand_int_range(random, 1, one_in(random, 4) ? 700 : 150);
+  params->in.height = params->out.height = g_rand_int_range(random, 1, 150);
+  params->out.color = params->in.color;
+  params->filter = TX_FILTER_LINEAR;
+  params->antialias = false;
+}
+
+static TxMatrix shift_by_eighths(GRand *random, TxShape picture, TxShape output) {
+  TxGeometry geometry = {.zoom = 1, .direction = g_rand_int_range(random, 0, 8)};
+  if (g_rand_boolean(random)) {
+    geometry.pan_x = g_rand_int_range(random, -12, 13) / 8.0;
+    geometry.pan_y = g_rand_int_range(random, -12, 13) / 8.0;
+  }
+  return tx_geometry_matrix(&geometry, picture, tx_geometry_natural_shape(&geometry, picture));
+}
+
+/* The CPU has a route for samples that all have the same weights. */
+static void test_shifts(const TxBackend *backend, const void *data) {
+  static const Suite suite = {.choose_sizes = shifted_sizes, .choose_matrix = shift_by_eighths};
+  static const char *const formats[] = {"NV12", "I420", "RGBA", "Y42B", "GRAY8"};
+  g_autoptr(GRand) random = g_rand_new_with_seed(6);
+  for (int i = 0; i < 250 * n_rounds(); i++)
+    run_job(backend, random, &suite, formats[i % 5], formats[i % 5]);
+}
+
 /* Linear filters of four bytes have kernels of their own, and a method if they keep the format. */
 static void test_weighted_words(const TxBackend *backend, const void *data) {
   static const Suite suites[] = {{.choose_sizes = two_tap_sizes, .choose_matrix = ordinary},
@@ -573,6 +600,7 @@ int main(int argc, char **argv) {
   tx_test_add_sampling_backends("/layouts/packed", test_packed, NULL);
   tx_test_add_sampling_backends("/layouts/chunked", test_chunked, NULL);
   tx_test_add_sampling_backends("/layouts/near-taps", test_near_taps, NULL);
+  tx_test_add_sampling_backends("/layouts/shifts", test_shifts, NULL);
   tx_test_add_sampling_backends("/alpha/tiled/words", test_weighted_words, NULL);
   return g_test_run();
 }

@@ -47,7 +47,7 @@ typedef struct RowSums {
 TX_INLINE void add_words(TxPixelLayout layout, uint32_t mask, const TxWeighing *weighing, int k,
                          float *restrict sums, ptrdiff_t i, int n) {
   const int channels = tx_pixel_channels(layout);
-  bool starts = weighing->starts && k == weighing->n_sums - 1;
+  bool starts = k >= weighing->n_begun;
   for (; i < n; i++) {
     for (int c = 0; c < channels; c++) {
       float sum = starts ? 0 : sums[i * channels + c];
@@ -61,12 +61,12 @@ TX_INLINE void add_words(TxPixelLayout layout, uint32_t mask, const TxWeighing *
 
 /* Adds n_taps rows from tap `first` on. A row is read as words of `layout`. */
 TX_INLINE void add_rows(TxPixelLayout layout, const ColumnRun *run, const RowSums *to, int n_sums,
-                        int first, int n_taps, bool starts) {
+                        int first, int n_taps, int n_begun) {
   const TxSource *source = run->source;
   TxWeighing weighing; /* clearing it would take as long as a short row */
   weighing.n_rows = n_taps;
   weighing.n_sums = n_sums;
-  weighing.starts = starts;
+  weighing.n_begun = n_begun;
   for (int j = 0; j < n_taps; j++)
     weighing.rows[j] =
         tx_source_pixel(source->layout, source, run->first, to->taps[first + j].index);
@@ -81,27 +81,28 @@ TX_INLINE void add_rows(TxPixelLayout layout, const ColumnRun *run, const RowSum
     add_words(layout, source->mask, &weighing, k, to[k].sums, done, n);
 }
 
-/* Adds an even number of rows to one row of sums, or to two whose taps read the same rows. */
+/* Adds an even number of rows to one row of sums, or to two whose taps read the same rows. The
+ * first n_begun of them hold something already. */
 TX_INLINE void sum_rows(TxPixelLayout layout, ColumnRun run, const RowSums *to, int n_sums,
-                        int n_taps, bool starts_last) {
+                        int n_taps, int n_begun) {
   int j = 0;
   /* The first rows of bytes get a loop of their own, so that neither has a branch. */
-  if (layout == TX_LAYOUT_8X1 && starts_last && n_taps >= 4) {
-    add_rows(layout, &run, to, n_sums, 0, 4, true);
+  if (layout == TX_LAYOUT_8X1 && n_begun < n_sums && n_taps >= 4) {
+    add_rows(layout, &run, to, n_sums, 0, 4, n_begun);
     j = 4;
   }
   for (; j + 4 <= n_taps; j += 4)
-    add_rows(layout, &run, to, n_sums, j, 4, layout != TX_LAYOUT_8X1 && starts_last && j == 0);
+    add_rows(layout, &run, to, n_sums, j, 4, layout != TX_LAYOUT_8X1 && j == 0 ? n_begun : n_sums);
   if (j < n_taps)
-    add_rows(layout, &run, to, n_sums, j, 2, starts_last && j == 0);
+    add_rows(layout, &run, to, n_sums, j, 2, j == 0 ? n_begun : n_sums);
 }
 
 /* Weighs an even number of rows into run->n_values sums, with room as for add_byte_rows(). */
 TX_INLINE void sum_down(const ColumnRun *run, RowSums to, int n_taps) {
   if (tx_pixel_is_8bit(run->source->layout))
-    sum_rows(TX_LAYOUT_8X1, *run, &to, 1, n_taps, true);
+    sum_rows(TX_LAYOUT_8X1, *run, &to, 1, n_taps, 0);
   else if (tx_pixel_is_16bit(run->source->layout))
-    sum_rows(TX_LAYOUT_16X1, *run, &to, 1, n_taps, true);
+    sum_rows(TX_LAYOUT_16X1, *run, &to, 1, n_taps, 0);
   else
-    sum_rows(TX_LAYOUT_10X3_2, *run, &to, 1, n_taps, true);
+    sum_rows(TX_LAYOUT_10X3_2, *run, &to, 1, n_taps, 0);
 }

@@ -91,6 +91,14 @@ static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_
   TX_WITH_BYTES(bytes, plain_reverse(last, BYTES, to, n))
 }
 
+static void shift_pixels(const TxShiftRows *rows, int first, int bytes, bool backwards, uint8_t *to,
+                         size_t ahead, int n) {
+  if (backwards)
+    TX_WITH_BYTES(bytes, plain_shift_pixels(*rows, first, BYTES, true, to, n))
+  else
+    TX_WITH_BYTES(bytes, plain_shift_pixels(*rows, first, BYTES, false, to, n))
+}
+
 static void pack_triples(const uint8_t *from, uint8_t *to, int n) {
   plain_pack_triples(from, to, n);
 }

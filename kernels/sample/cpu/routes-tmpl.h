@@ -4,6 +4,7 @@
 #include "kernels/sample/cpu/copy-tmpl.h"
 #include "kernels/sample/cpu/layers-tmpl.h"
 #include "kernels/sample/cpu/separable-tmpl.h"
+#include "kernels/sample/cpu/shift-tmpl.h"
 #include "kernels/sample/cpu/warp-tmpl.h"
 
 typedef struct Range {
@@ -41,7 +42,7 @@ static bool upright_tile(const TxCpuTile *tile) {
   TxCpuTile shown = tx_subtile(tile, x.begin, y.begin, x.end - x.begin, y.end - y.begin);
   if (tile->route == TX_ROUTE_SEPARABLE)
     return separable_tile(&shown);
-  return try_copy(&shown, false) || resize_tile(&shown);
+  return try_copy(&shown, false) || try_shift(&shown) || resize_tile(&shown);
 }
 
 /* Samples the tile upright into scratch memory, and transposes that. */

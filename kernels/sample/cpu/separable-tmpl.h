@@ -96,36 +96,43 @@ static bool reads_in_order(RowSums row, int n_taps) {
   return row.taps[n_taps - 1].index - row.taps[0].index == n_taps - 1;
 }
 
-/* Where two rows of a reduction overlap, the bytes that they share become floats only once. False
+/* Where two rows overlap, the bytes that they share become floats only once. False
  * if it leaves them to the caller. */
 static bool sum_both_down(const ColumnRun *run, RowSums a, RowSums b, int n_taps) {
   bool rises = a.taps->index < b.taps->index;
   RowSums upper = rises ? a : b, lower = rises ? b : a;
   int apart = lower.taps->index - upper.taps->index, odd = apart % 2,
       n_shared = n_taps - apart + odd;
-  if (!tx_pixel_is_8bit(run->source->layout) || apart < 2 || n_shared < 4 ||
+  if (!tx_pixel_is_8bit(run->source->layout) || apart == 1 || n_shared < 4 ||
       !reads_in_order(a, n_taps) || !reads_in_order(b, n_taps))
     return false;
+  if (apart == 0) {
+    sum_rows(TX_LAYOUT_8X1, *run, (RowSums[]){a, b}, 2, n_taps, 0);
+    return true;
+  }
   const RowSums shared[2] = {{upper.taps + apart - odd, upper.sums},
                              {lower.taps - odd, lower.sums}};
   const RowSums rest = {shared[1].taps + n_shared, lower.sums};
-  sum_rows(TX_LAYOUT_8X1, *run, &upper, 1, apart - odd, true);
-  sum_rows(TX_LAYOUT_8X1, *run, shared, 2, n_shared, true);
-  sum_rows(TX_LAYOUT_8X1, *run, &rest, 1, apart + odd, false);
+  sum_rows(TX_LAYOUT_8X1, *run, &upper, 1, apart - odd, 0);
+  sum_rows(TX_LAYOUT_8X1, *run, shared, 2, n_shared, 1);
+  sum_rows(TX_LAYOUT_8X1, *run, &rest, 1, apart + odd, 1);
   return true;
 }
 
 static void filter_down(Filter *filter, const TxCpuTile *tile, int top, int n_rows) {
-  for (int lane = 0; lane < n_rows; lane += 2) {
-    RowSums rows[2];
-    int count = tx_min(n_rows - lane, 2);
-    for (int k = 0; k < count; k++)
-      rows[k] = (RowSums){plan_row(filter, tile, top, lane + k),
-                          filter->rows + (size_t)(lane + k) * filter->pitch};
-    if (count == 2 && sum_both_down(&filter->read, rows[0], rows[1], filter->down.n_taps))
-      continue;
-    for (int k = 0; k < count; k++)
-      sum_down(&filter->read, rows[k], filter->down.n_taps);
+  /* A row may share taps with the next, which is therefore planned before it is summed. */
+  const TxTap *next = NULL;
+  for (int lane = 0; lane < n_rows; lane++) {
+    const RowSums row = {next ? next : plan_row(filter, tile, top, lane),
+                         filter->rows + (size_t)lane * filter->pitch};
+    next = lane + 1 < n_rows ? plan_row(filter, tile, top, lane + 1) : NULL;
+    if (next && sum_both_down(&filter->read, row, (RowSums){next, row.sums + filter->pitch},
+                              filter->down.n_taps)) {
+      next = NULL;
+      lane++;
+    } else {
+      sum_down(&filter->read, row, filter->down.n_taps);
+    }
   }
   for (int lane = n_rows; lane < TX_LANES; lane++)
     filter->row_scale[lane] = filter->row_miss[lane] = 0;
@@ -141,6 +148,7 @@ TX_INLINE void filter_across(Filter *restrict filter, int channels, int n_taps, 
   const float *columns = filter->columns;
   float row_scale[TX_LANES];
   memcpy(row_scale, filter->row_scale, sizeof row_scale);
+#pragma GCC unroll 2
   for (ptrdiff_t x = 0; x < n_columns; x++, taps += n_taps) {
     float sums[4 * TX_LANES];
     sum_lanes(columns, taps, n_taps, channels, sums);

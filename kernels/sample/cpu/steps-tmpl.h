@@ -20,8 +20,15 @@ typedef struct TxWeighing {
   const uint8_t *rows[4];
   float weights[2][4];
   float *sums[2];
-  bool starts; /* the last of the sums */
+  int n_begun; /* the sums after those start from 0 */
 } TxWeighing;
+
+/* Two rows of a source, and the weights in eighths of the right taps and of the bottom ones. */
+typedef struct TxShiftRows {
+  const uint8_t *top, *bottom;
+  int across, down;
+  ptrdiff_t ahead; /* from a row to the one that is prefetched */
+} TxShiftRows;
 
 /* What adds up to a run's slots, in order: values, and their gain in each slot. */
 typedef struct TxTerms {
@@ -74,6 +81,11 @@ static void pass_stages(const TxStages *stages, float *const rgb[3], int n);
 static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_t *to, size_t ahead,
                     int n);
 
+/* tx_blend_bytes() for the n samples whose left taps are the pixels from `first` on, and which are
+ * stored in that order or `backwards`. */
+static void shift_pixels(const TxShiftRows *rows, int first, int bytes, bool backwards, uint8_t *to,
+                         size_t ahead, int n);
+
 /* Drops the fourth byte of n pixels. */
 static void pack_triples(const uint8_t *from, uint8_t *to, int n);
 
@@ -120,6 +132,21 @@ TX_INLINE void plain_blend_rows(const uint16_t *restrict top, const uint16_t *re
 TX_INLINE void plain_reverse(const uint8_t *restrict last, int bytes, uint8_t *restrict to, int n) {
   for (ptrdiff_t i = 0; i < n; i++)
     memcpy(to + i * bytes, last - i * bytes, bytes);
+}
+
+/* `left` and `right` are bytes of the rows. */
+TX_INLINE uint8_t blend_eighths(const TxShiftRows *rows, ptrdiff_t left, ptrdiff_t right) {
+  const int top = rows->top[left] * (8 - rows->across) + rows->top[right] * rows->across;
+  const int bottom = rows->bottom[left] * (8 - rows->across) + rows->bottom[right] * rows->across;
+  return (uint8_t)((uint16_t)(top * (8 - rows->down) + bottom * rows->down + 32) >> 6);
+}
+
+TX_INLINE void plain_shift_pixels(TxShiftRows rows, int first, int bytes, bool backwards,
+                                  uint8_t *restrict to, int n) {
+  for (ptrdiff_t i = 0; i < n; i++)
+    for (int c = 0; c < bytes; c++)
+      to[(backwards ? n - 1 - i : i) * bytes + c] =
+          blend_eighths(&rows, (first + i) * bytes + c, (first + i + 1) * bytes + c);
 }
 
 static inline void plain_pack_triples(const uint8_t *restrict from, uint8_t *restrict to, int n) {

@@ -24,6 +24,7 @@
 
 typedef enum TxCpuRoute {
   TX_ROUTE_COPY,      /* whole pixels are moved, but where the picture wraps or ends */
+  TX_ROUTE_SHIFT,     /* the same, but they move by eighths of a sample, and so are blended */
   TX_ROUTE_REPACK,    /* a conversion at the same size or at half size, of all parts at once */
   TX_ROUTE_RESIZE,    /* nearest or linear, with each source row filtered across once */
   TX_ROUTE_SEPARABLE, /* wide filters, down and then across */
@@ -77,6 +78,11 @@ TX_INLINE TxCpuTile tx_subtile(const TxCpuTile *tile, int x, int y, int width, i
   for (int t = 0; t < tile->store.n_targets; t++)
     piece.targets[t].data = tx_target_sample(&tile->targets[t], x, y);
   return piece;
+}
+
+/* The source's coordinate for the linear filter of a direct part. */
+TX_INLINE TxFixed tx_shifted_coordinate(TxFixed at, const TxSource *source, TxSiting siting) {
+  return tx_source_coordinate(at, siting, tx_tap_rounding(TX_METHOD_DIRECT, source->layout, false));
 }
 
 /* Three-byte pixels are worked on as four. */

@@ -9,7 +9,7 @@ enum {
   TURNED_TILE_SIDE = 256,
   TURNED_TILE_BYTES = 1024, /* down a column */
   SEPARABLE_COLUMNS = 1024, /* of the source, so that their sums stay in the cache */
-  NARROW_COLUMNS = 640,     /* where few taps of many channels then fit its first level */
+  NARROW_COLUMNS = 640,     /* where a sweep of many channels then fits its first level */
   WIDE_COLUMNS = 2560,      /* for luma or planes, whose sums take half the room without AVX-512 */
 };
 
@@ -68,12 +68,25 @@ static bool is_separable(const TxCpuTile *whole, const TxOutput *output) {
   return whole->item->method == TX_METHOD_SEPARABLE;
 }
 
-static bool moves_whole_pixels(const TxCpuTile *whole, const TxOutput *output) {
+static bool keeps_size(const TxCpuTile *whole) {
   const TxPart *part = &whole->part;
   const TxSource *source = &whole->item->sources[whole->part_index];
-  return whole->item->method == TX_METHOD_DIRECT && part->nearest &&
+  return whole->item->method == TX_METHOD_DIRECT &&
          llabs(part->u.per_x + part->u.per_y) == TX_FIXED_ONE << source->x.sub &&
          llabs(part->v.per_x + part->v.per_y) == TX_FIXED_ONE << source->y.sub;
+}
+
+static bool moves_whole_pixels(const TxCpuTile *whole, const TxOutput *output) {
+  return keeps_size(whole) && whole->part.nearest;
+}
+
+static bool shifts_by_eighths(const TxCpuTile *whole, const TxOutput *output) {
+  const TxSource *source = &whole->item->sources[whole->part_index];
+  const uint32_t finer_weights = 0x1f000000;
+  return keeps_size(whole) && tx_pixel_is_8bit(source->layout) && whole->store.bytes != 3 &&
+         !tx_blends_border(&whole->item->picture) &&
+         !(tx_shifted_coordinate(whole->part.u.start, source, source->x) & finer_weights) &&
+         !(tx_shifted_coordinate(whole->part.v.start, source, source->y) & finer_weights);
 }
 
 static bool can_be_repacked(const TxCpuTile *whole, const TxOutput *output) {
@@ -90,6 +103,7 @@ static const struct {
     {TX_ROUTE_WARP, {"warp"}, is_warped},
     {TX_ROUTE_SEPARABLE, {"separable", "turned separable"}, is_separable},
     {TX_ROUTE_COPY, {"copy", "turned copy"}, moves_whole_pixels},
+    {TX_ROUTE_SHIFT, {"shift", "turned shift"}, shifts_by_eighths},
     {TX_ROUTE_REPACK, {"repack"}, can_be_repacked},
     {TX_ROUTE_RESIZE, {"resize", "turned resize"}, NULL},
 };
@@ -107,9 +121,10 @@ static int longest_run(const TxCpuTile *whole) {
     const float reduction = whole->part.reduction_u;
     const int channels = tx_pixel_channels(whole->item->sources[0].layout);
     int columns = SEPARABLE_COLUMNS;
-    if (reduction <= 2 && channels > 2)
+    const bool sweeps = tx_cpu_flags() & TX_CPU_AVX512;
+    if (reduction <= 2 && channels > 2 && sweeps)
       columns = NARROW_COLUMNS;
-    else if (channels == 1 && !(tx_cpu_flags() & TX_CPU_AVX512))
+    else if (channels == 1 && !sweeps)
       columns = WIDE_COLUMNS;
     return (int)CLAMP((float)columns / (reduction + 1), 1, TX_RUN);
   }

@@ -1,9 +1,10 @@
 /* Tensors on one thread of the CPU, each beside the sampler making an 8-bit frame of its size.
  * Arguments choose rows by name. */
+#include <stdlib.h>
+
 #include "common/cpu.h"
 #include "tests/bench/sample-run-cpu.h"
 #include "tests/bench/tensor/case.h"
-#include "tests/support/guarded-plane.h"
 
 #define REPEATS 25
 
@@ -43,13 +44,14 @@ static void make_batch(void *data) {
 
 static void measure(TxBatcher *batcher, TxStream *stream, const Row *row) {
   g_autofree TxTensorRun *run = tx_tensor_run_new(&row->tensor);
-  g_autofree uint8_t *frame = g_malloc(run->frame_bytes), *batch = g_malloc(run->tensor.bytes);
-  g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  tx_test_fill_noise(random, frame, run->frame_bytes);
+  uint8_t *frame = tx_cpu_run_new_noise(run->frame_bytes, 1);
+  uint8_t *batch = tx_cpu_run_new_noise(run->tensor.bytes, 2);
   TxBenchRow result = {.name = row->tensor.name, .target = row->tensor.target};
   result.ours =
       tx_bench_time_host(make_batch, &(Work){run, batcher, stream, frame, batch}, REPEATS);
   tx_tensor_run_check(run, frame, batch + run->tensor.bytes - run->tensor.slot_bytes);
+  free(frame);
+  free(batch);
   if (row->frame.name && !tx_bench_options.quick) {
     TxCpuRun peer;
     tx_cpu_run_start(&peer, &row->frame, 1, REPEATS);

@@ -156,8 +156,7 @@ TX_INLINE void add_columns(const TxWeighing *weighing, ptrdiff_t i, int n) {
 #endif
   }
   for (int k = 0; k < weighing->n_sums; k++) {
-    bool starts = weighing->starts && k == weighing->n_sums - 1;
-    VecF32 sum = starts ? (VecF32){0} : vec_load_floats(weighing->sums[k] + i);
+    VecF32 sum = k >= weighing->n_begun ? (VecF32){0} : vec_load_floats(weighing->sums[k] + i);
     for (int j = 0; j < weighing->n_rows; j++)
       sum = vec_fma(vec_all_floats(weighing->weights[k][j]), values[j], sum);
     vec_store_floats(weighing->sums[k] + i, sum);
@@ -279,6 +278,11 @@ static void pass_stages(const TxStages *stages, float *const rgb[3], int n) {
   TX_CPU_OWN(tx_pass_stage_rows)(stages, rgb, n);
 }
 
+TX_INLINE VecU8 reverse_pixels(VecU8 pixels, int bytes) {
+  const LaneU8 order = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return vec_reorder(vec_reverse_lanes(pixels), order ^ (uint8_t)(LANE_BYTES - bytes));
+}
+
 /* The last vector overlaps the one before it. */
 static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_t *to, size_t ahead,
                     int n) {
@@ -286,8 +290,6 @@ static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_
     TX_WITH_BYTES(bytes, plain_reverse(last, BYTES, to, n))
     return;
   }
-  const LaneU8 order = (LaneU8){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} ^
-                       (uint8_t)(LANE_BYTES - bytes);
   const uint8_t *from = last + bytes - VEC_BYTES;
   const ptrdiff_t end = (ptrdiff_t)n * bytes - VEC_BYTES;
 #pragma GCC unroll 2
@@ -296,9 +298,62 @@ static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_
       tx_prefetch((uintptr_t)from - i + from_ahead, 1);
       tx_prefetch((uintptr_t)to + i + ahead, 1);
     }
-    vec_store(to + i, vec_reorder(vec_reverse_lanes(vec_load(from - i)), order));
+    vec_store(to + i, reverse_pixels(vec_load(from - i), bytes));
   }
-  vec_store(to + end, vec_reorder(vec_reverse_lanes(vec_load(from - end)), order));
+  vec_store(to + end, reverse_pixels(vec_load(from - end), bytes));
+}
+
+/* The weights in 64ths of a row's pairs of taps. */
+TX_INLINE VecU8 weigh_shift(int across, int of_row) {
+  return (VecU8)((VecU16){0} + (uint16_t)((across << 8 | (8 - across)) * of_row));
+}
+
+TX_INLINE VecU8 blend_shifted(const TxShiftRows *rows, ptrdiff_t at, int bytes) {
+  VecU16 low = (VecU16){0} + 32, high = low;
+  for (int y = 0; y < 2; y++) {
+    const uint8_t *row = (y ? rows->bottom : rows->top) + at;
+    const VecU8 left = vec_load(row), right = vec_load(row + bytes);
+    const VecU8 weights = weigh_shift(rows->across, y ? rows->down : 8 - rows->down);
+    low += vec_weigh_byte_pairs(vec_zip_low(left, right, 1), weights);
+    high += vec_weigh_byte_pairs(vec_zip_high(left, right, 1), weights);
+  }
+  return vec_pack_to_u8(low >> 6, high >> 6);
+}
+
+/* With `halfway`, each sample is the mean of two in the top row. */
+TX_INLINE void shift_vector(const TxShiftRows *rows, ptrdiff_t at, int bytes, bool halfway,
+                            bool backwards, uint8_t *to, size_t ahead) {
+  if (!halfway || VEC_BYTES == TX_CACHE_LINE) { /* as in reverse() */
+    tx_prefetch((uintptr_t)rows->top + at + rows->ahead, 1);
+    tx_prefetch((uintptr_t)to + ahead, 1);
+  }
+  const VecU8 pixels = halfway
+                           ? vec_mean_up(vec_load(rows->top + at), vec_load(rows->top + at + bytes))
+                           : blend_shifted(rows, at, bytes);
+  vec_store(to, backwards ? reverse_pixels(pixels, bytes) : pixels);
+}
+
+/* The last vector overlaps the one before it. */
+TX_INLINE void shift_vectors(TxShiftRows rows, int first, int bytes, bool halfway, bool backwards,
+                             uint8_t *to, size_t ahead, int n) {
+  const ptrdiff_t start = (ptrdiff_t)first * bytes, end = (ptrdiff_t)n * bytes - VEC_BYTES;
+#pragma GCC unroll 2
+  for (ptrdiff_t i = 0; i < end; i += VEC_BYTES)
+    shift_vector(&rows, start + (backwards ? end - i : i), bytes, halfway, backwards, to + i,
+                 ahead);
+  shift_vector(&rows, start + (backwards ? 0 : end), bytes, halfway, backwards, to + end, ahead);
+}
+
+static void shift_pixels(const TxShiftRows *rows, int first, int bytes, bool backwards, uint8_t *to,
+                         size_t ahead, int n) {
+  if (n * bytes < VEC_BYTES)
+    plain_shift_pixels(*rows, first, bytes, backwards, to, n);
+  else if (!backwards)
+    shift_vectors(*rows, first, bytes, false, false, to, ahead, n);
+  else if (rows->across == 4 && rows->down == 0)
+    shift_vectors(*rows, first, bytes, true, true, to, ahead, n);
+  else
+    shift_vectors(*rows, first, bytes, false, true, to, ahead, n);
 }
 
 static void pack_triples(const uint8_t *from, uint8_t *to, int n) {
