@@ -6,6 +6,7 @@ kernel_sources += files(
   'cpu/repack/recipe.c',
   'cpu/repack/windows.c',
   'cpu/run.c',
+  'cpu/scratch.c',
   'cpu/tiling.c',
   'plan/alpha.c',
   'plan/bins.c',

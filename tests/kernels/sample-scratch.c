@@ -2,6 +2,7 @@
 #include <stdatomic.h>
 
 #include "common/host-memory.h"
+#include "kernels/sample/cpu/scratch.h"
 #include "tests/support/formats.h"
 #include "tests/support/guarded-frame.h"
 
@@ -45,11 +46,16 @@ static gboolean halve(const TxBackend *backend, const Case *self, int side, int 
   return done;
 }
 
+static void free_scratch(void) {
+  tx_cpu_scratch_trim(tx_cpu_scratch_of_thread(), 0);
+}
+
 static void test_failure(const TxBackend *backend, const void *data) {
   for (int n_threads = 1; n_threads <= 3; n_threads += 2) {
     int failing = 1;
     for (;; failing++) {
       g_autoptr(GError) error = NULL;
+      free_scratch();
       if (halve(backend, data, 48, failing, n_threads, &error))
         break;
       g_assert_error(error, TX_ERROR, TX_ERROR_NO_MEMORY);
@@ -60,10 +66,18 @@ static void test_failure(const TxBackend *backend, const void *data) {
 }
 
 static void test_growth(const TxBackend *backend, const void *data) {
+  free_scratch();
   g_assert_true(halve(backend, data, 320, 0, 1, NULL));
   size_t for_small_frame = bytes_taken;
+  free_scratch();
   g_assert_true(halve(backend, data, 960, 0, 1, NULL));
   g_assert_cmpuint(bytes_taken, <=, 2 * for_small_frame);
+}
+
+static void test_reuse(const TxBackend *backend, const void *data) {
+  g_assert_true(halve(backend, data, 320, 0, 1, NULL));
+  g_assert_true(halve(backend, data, 320, 0, 1, NULL));
+  g_assert_cmpint(n_calls, ==, 0);
 }
 
 int main(int argc, char **argv) {
@@ -75,6 +89,8 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autofree char *failure = g_strconcat("/sample/scratch/failure/", cases[i].name, NULL);
     g_autofree char *growth = g_strconcat("/sample/scratch/growth/", cases[i].name, NULL);
+    g_autofree char *reuse = g_strconcat("/sample/scratch/reuse/", cases[i].name, NULL);
+    tx_test_add_cpu_backends(reuse, test_reuse, &cases[i]);
     tx_test_add_cpu_backends(failure, test_failure, &cases[i]);
     tx_test_add_cpu_backends(growth, test_growth, &cases[i]);
   }

@@ -9,6 +9,7 @@
 
 enum {
   TILES_PER_THREAD = 2,
+  MOST_KEPT_BYTES = 1 << 20, /* of a block of scratch memory, from job to job */
 };
 
 /* The tiles of all the tilings are numbered in turn. */
@@ -52,15 +53,15 @@ static bool run_tile(const Run *run, const TxCpuTiling *tiling, int index, TxCpu
 
 static void run_tiles(void *data, int thread) {
   Run *run = data;
-  TxCpuScratch scratch = {0};
+  TxCpuScratch *scratch = tx_cpu_scratch_of_thread();
   const TxCpuTiling *tiling = run->tilings;
   for (int index, first = 0; !run->failed && (index = run->next_tile++) < run->n_tiles;) {
     for (; index >= first + tiling->count; tiling++)
       first += tiling->count;
-    if (!run_tile(run, tiling, index - first, &scratch))
+    if (!run_tile(run, tiling, index - first, scratch))
       run->failed = true;
   }
-  tx_cpu_scratch_clear(&scratch);
+  tx_cpu_scratch_trim(scratch, MOST_KEPT_BYTES);
 }
 
 static gboolean run_tilings(const TxCpuTiling *tilings, int count, TxCpuTerms terms,

@@ -1,4 +1,4 @@
-/* A thread's scratch memory. Tile after tile reuses the blocks, since fresh pages are slow. */
+/* A thread's scratch memory. Tiles and frames reuse the blocks, since fresh pages are slow. */
 #pragma once
 
 #include <stdlib.h>
@@ -8,12 +8,15 @@
 /* A turned tile, its filters, and the taps and sums of each. */
 #define TX_MAX_SCRATCH_BLOCKS (2 + 2 * TX_MAX_PLANES)
 
-/* All zero at first. Setting `n_taken` to 0 gives the blocks back. */
+/* Setting `n_taken` to 0 gives the blocks back. */
 typedef struct TxCpuScratch {
   void *blocks[TX_MAX_SCRATCH_BLOCKS];
   size_t sizes[TX_MAX_SCRATCH_BLOCKS];
   int n_taken;
 } TxCpuScratch;
+
+/* That of the calling thread, whose end frees it. */
+TxCpuScratch *tx_cpu_scratch_of_thread(void);
 
 /* A block that lasts until the tile is done, aligned to a cache line. NULL on failure. */
 static inline void *tx_cpu_scratch_take(TxCpuScratch *scratch, size_t size) {
@@ -26,7 +29,5 @@ static inline void *tx_cpu_scratch_take(TxCpuScratch *scratch, size_t size) {
   return scratch->blocks[i];
 }
 
-static inline void tx_cpu_scratch_clear(TxCpuScratch *scratch) {
-  for (int i = 0; i < TX_MAX_SCRATCH_BLOCKS; i++)
-    free(scratch->blocks[i]);
-}
+/* Frees the blocks that are larger. */
+void tx_cpu_scratch_trim(TxCpuScratch *scratch, size_t most_bytes);
