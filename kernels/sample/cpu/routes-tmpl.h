@@ -5,7 +5,7 @@
 #include "kernels/sample/cpu/layers-tmpl.h"
 #include "kernels/sample/cpu/separable-tmpl.h"
 #include "kernels/sample/cpu/shift-tmpl.h"
-#include "kernels/sample/cpu/warp-tmpl.h"
+#include "kernels/sample/cpu/warp/warp-tmpl.h"
 
 typedef struct Range {
   int begin, end;

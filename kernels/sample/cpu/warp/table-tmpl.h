@@ -1,7 +1,7 @@
 /* table.h for a span. */
 #pragma once
 
-#include "kernels/sample/cpu/positions-tmpl.h"
+#include "kernels/sample/cpu/warp/positions-tmpl.h"
 #include "kernels/warp/table.h"
 
 #define ENTRY_BITS (32 - TX_TABLE_FRACTION_BITS) /* that a TxFixed has below a table's unit */

@@ -2,9 +2,9 @@
  * made side by side; the rest follow one at a time. */
 #pragma once
 
-#include "kernels/sample/cpu/gather-tmpl.h"
 #include "kernels/sample/cpu/slide/slide.h"
-#include "kernels/sample/cpu/weighted-span-tmpl.h"
+#include "kernels/sample/cpu/warp/gather-tmpl.h"
+#include "kernels/sample/cpu/warp/weighted-span-tmpl.h"
 
 static void filter_span(const TxCpuTile *tile, const Span *span) {
   if (tile->item->alpha.weighs)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/sample/cpu/alpha-tmpl.h"
-#include "kernels/sample/cpu/span-tmpl.h"
+#include "kernels/sample/cpu/warp/span-tmpl.h"
 
 /* For TX_METHOD_WEIGHTED. */
 static void weigh_words(const TxCpuTile *tile, const Span *span) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/sample/cpu/blend-tmpl.h"
-#include "kernels/sample/cpu/locate-tmpl.h"
+#include "kernels/sample/cpu/warp/locate-tmpl.h"
 
 #define MAX_SPAN_TAPS 16 /* on an axis; with more, gather-tmpl.h is faster */
 

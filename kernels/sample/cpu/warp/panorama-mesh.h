@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/cache.h"
-#include "kernels/sample/cpu/panorama-row.h"
+#include "kernels/sample/cpu/warp/panorama-row.h"
 
 /* On each axis, a sample is interpolated from the TX_MESH_TAPS nodes around it. */
 #define TX_MESH_STEP 8

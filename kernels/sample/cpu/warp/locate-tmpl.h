@@ -1,8 +1,8 @@
 /* locate.h for a span. */
 #pragma once
 
-#include "kernels/sample/cpu/panorama-mesh.h"
-#include "kernels/sample/cpu/table-tmpl.h"
+#include "kernels/sample/cpu/warp/panorama-mesh.h"
+#include "kernels/sample/cpu/warp/table-tmpl.h"
 #include "kernels/sample/math/sample.h"
 
 #define HALF_SAMPLE (TX_SUBSAMPLES / 2)
