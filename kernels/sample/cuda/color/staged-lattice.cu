@@ -115,6 +115,9 @@ TX_DEVICE void make_any(const TxSampleJob &job, TxSegments segments, unsigned x,
   for (int step = 0; step < ROWS + output.n_stores - 1; step++) {
     TxSlots slots[RUN];
     input.hide();
+#if __CUDA_ARCH__ < 800
+    asm volatile("" : "+r"(y)); /* Turing has no registers to keep the rows' addresses in */
+#endif
     read_step(input, step, slots);
     pass_stages(item.staging.stages, segments, slots);
     if (output.n_stores == 1)
