@@ -90,6 +90,24 @@ static void test_pairs(const TxBackend *backend, const void *data) {
   }
 }
 
+/* A CPU takes several rows as one where bytes only move and no padding lies between. Each plane has
+ * padding half of the time, so luma and chroma often differ in that. */
+static void test_joined_rows(const TxBackend *backend, const void *data) {
+  static const char *const formats[] = {"NV12", "NV21", "I420", "Y42B"};
+  g_autoptr(GRand) random = g_rand_new_with_seed(3);
+  for (int i = 0; i < 192; i++) {
+    int width = 256 * g_rand_int_range(random, 1, 3); /* which no alignment pads */
+    int height = 2 * g_rand_int_range(random, 1, 9);
+    check_params(backend, random,
+                 (TxSampleParams){.in = tx_test_frame_info(formats[i % 4], width, height),
+                                  .out = tx_test_frame_info(formats[i / 4 % 3], width, height),
+                                  .matrix = {1, 0, 0, 0, 1, 0, 0, 0, 1},
+                                  .filter = TX_FILTER_LINEAR,
+                                  .address_x = TX_ADDRESS_CLIP,
+                                  .address_y = TX_ADDRESS_CLIP});
+  }
+}
+
 /* Frames of more tiles than a GPU runs at once, so that a block takes several. The perspective
  * goes from enlarging to reducing past any window, and shows the border. */
 static void test_large(const TxBackend *backend, const void *data) {
@@ -143,6 +161,7 @@ int main(int argc, char **argv) {
     g_autofree char *path = g_strconcat("/sample-pairs/", suites[i].name, NULL);
     tx_test_add_sampling_backends(path, test_pairs, &suites[i]);
   }
+  tx_test_add_sampling_backends("/sample-pairs/joined-rows", test_joined_rows, NULL);
   tx_test_add_sampling_backends("/sample-pairs/large", test_large, NULL);
   tx_test_add_sampling_backends("/sample-pairs/large-packed", test_large_packed, NULL);
   return g_test_run();

@@ -329,11 +329,11 @@ static bool can_join_rows(const TxStoreRecipe *recipe, const TxSampleItem *item,
 
 /* Fewer and longer rows cost less, as long as they stay in the cache from writer to writer. */
 static int choose_band(const TxRepackProgram *program, const TxSampleItem *item,
-                       const TxOutput *output, TxRect tile) {
+                       const TxOutput *output, TxRect tile, int store) {
   if (tile.width != item->parts[0].width || output->paired)
     return 1;
   for (int p = 0; p < output->n_stores; p++)
-    if (!can_join_rows(&program->recipes[p], item, output, p))
+    if ((p == store || !program->apart) && !can_join_rows(&program->recipes[p], item, output, p))
       return 1;
   int row_bytes =
       tile.width * tx_max(tx_pixel_bytes(item->sources[0].layout), output->stores[0].bytes);
@@ -356,13 +356,13 @@ void tx_plan_repack(TxRepackProgram *program, uint8_t *space, const TxSampleItem
                     const TxOutput *output, TxRect tile) {
   tx_find_recipes(program->recipes, item, output);
   program->space = space;
-  program->band = choose_band(program, item, output, tile);
   program->apart = stores_are_apart(item, output);
   Planner planners[TX_MAX_STORES];
   for (int p = 0; p < output->n_stores; p++) {
     const TxStore *store = &output->stores[p];
     Planner *planner = &planners[p];
-    int joined_rows = tx_div_up(program->band, 1 << store->sub_y);
+    const int band = program->stores[p].band = choose_band(program, item, output, tile, p);
+    int joined_rows = tx_div_up(band, 1 << store->sub_y);
     *planner = (Planner){.whole = program,
                          .program = &program->stores[p],
                          .recipe = &program->recipes[p],

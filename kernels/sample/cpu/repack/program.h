@@ -52,7 +52,8 @@ typedef struct TxWriter {
 
 /* Packed 4:2:2 has one writer, in the second store. */
 typedef struct TxStoreProgram {
-  int top; /* the tile's first row, among the store's */
+  int top;  /* the tile's first row, among the store's */
+  int band; /* rows of pixels that are taken as one; the same for stores that are not apart */
   int n_mixers, n_writers;
   const TxReader *halved; /* if not NULL, the writers take the mean of its two rows */
   /* As from NV12 to RGBA: the one mixer is usual and makes four bytes, from a row of bytes and from
@@ -71,7 +72,6 @@ typedef struct TxStoreProgram {
 typedef struct TxRepackProgram {
   TxStoreRecipe recipes[TX_MAX_STORES];
   TxStoreProgram stores[TX_MAX_STORES];
-  int band;       /* rows of pixels that are taken as one, since there is no gap between them */
   bool apart;     /* the stores have no row in common, so one is finished before the next */
   uint8_t *space; /* what is left of it */
 } TxRepackProgram;

@@ -87,8 +87,9 @@ static void plan_gathers(TxStoreProgram *program, TxStridePool *pool) {
 /* The stores take turns, so that a row that they share is fetched once. */
 static void repack_stores(TxRepackProgram *program, const TxOutput *output, int first, int count,
                           int height) {
-  for (int y = 0; y < height; y += program->band) {
-    const int last = y + program->band - 1;
+  const int band = program->stores[first].band;
+  for (int y = 0; y < height; y += band) {
+    const int last = y + band - 1;
     for (int p = first; p < first + count; p++) {
       int sub = output->stores[p].sub_y;
       if ((last & sub) == sub || last == height - 1)
