@@ -11,3 +11,9 @@ TX_INLINE void tx_prefetch(uintptr_t address, int bytes) {
   for (int i = 0; i < bytes; i += TX_CACHE_LINE)
     __builtin_prefetch((const void *)(address + i), 0, 2);
 }
+
+/* One line, into the first level. It is for loops that only move bytes, which tx_prefetch() slows
+ * down on AMD's Zen 5. */
+TX_INLINE void tx_prefetch_near(uintptr_t address) {
+  __builtin_prefetch((const void *)address, 0, 3);
+}

@@ -89,9 +89,9 @@ TX_INLINE void run_stride(const TxStride *stride, int n_windows, TxLanes lanes, 
 #pragma GCC unroll UNROLLED
   for (ptrdiff_t i = stride->start, left = stride->n_vectors; left > 0; left--, i += period) {
     if (VEC_BYTES == TX_CACHE_LINE && use <= USE_MEANS) {
-      tx_prefetch((uintptr_t)to + i + PAGE_BYTES / 2, 1);
+      tx_prefetch_near((uintptr_t)to + i + PAGE_BYTES / 2);
       for (int w = 0; w < n_windows; w++)
-        tx_prefetch((uintptr_t)windows.at[w] + PAGE_BYTES, 1);
+        tx_prefetch_near((uintptr_t)windows.at[w] + PAGE_BYTES);
     }
     VecU8 bytes = gather_vector(&windows, 0);
     if (use == USE_BYTES) {

@@ -295,8 +295,8 @@ static void reverse(const uint8_t *last, ptrdiff_t from_ahead, int bytes, uint8_
 #pragma GCC unroll 2
   for (ptrdiff_t i = 0; i < end; i += VEC_BYTES) {
     if (VEC_BYTES == TX_CACHE_LINE) { /* with narrower vectors it costs more than it saves */
-      tx_prefetch((uintptr_t)from - i + from_ahead, 1);
-      tx_prefetch((uintptr_t)to + i + ahead, 1);
+      tx_prefetch_near((uintptr_t)from - i + from_ahead);
+      tx_prefetch_near((uintptr_t)to + i + ahead);
     }
     vec_store(to + i, reverse_pixels(vec_load(from - i), bytes));
   }
@@ -323,9 +323,12 @@ TX_INLINE VecU8 blend_shifted(const TxShiftRows *rows, ptrdiff_t at, int bytes) 
 /* With `halfway`, each sample is the mean of two in the top row. */
 TX_INLINE void shift_vector(const TxShiftRows *rows, ptrdiff_t at, int bytes, bool halfway,
                             bool backwards, uint8_t *to, size_t ahead) {
-  if (!halfway || VEC_BYTES == TX_CACHE_LINE) { /* as in reverse() */
+  if (!halfway) {
     tx_prefetch((uintptr_t)rows->top + at + rows->ahead, 1);
     tx_prefetch((uintptr_t)to + ahead, 1);
+  } else if (VEC_BYTES == TX_CACHE_LINE) { /* as in reverse() */
+    tx_prefetch_near((uintptr_t)rows->top + at + rows->ahead);
+    tx_prefetch_near((uintptr_t)to + ahead);
   }
   const VecU8 pixels = halfway
                            ? vec_mean_up(vec_load(rows->top + at), vec_load(rows->top + at + bytes))
