@@ -2,9 +2,12 @@
 #include <stdatomic.h>
 
 #include "common/host-memory.h"
+#include "common/workers.h"
 #include "kernels/sample/cpu/scratch.h"
 #include "tests/support/formats.h"
 #include "tests/support/guarded-frame.h"
+
+#define MOST_THREADS 3
 
 typedef struct Case {
   const char *name;
@@ -46,12 +49,22 @@ static gboolean halve(const TxBackend *backend, const Case *self, int side, int 
   return done;
 }
 
-static void free_scratch(void) {
+/* It waits for the others, so that no thread takes two tasks. */
+static void free_own_scratch(void *data, int task) {
+  atomic_int *n_freed = data;
   tx_cpu_scratch_trim(tx_cpu_scratch_of_thread(), 0);
+  for (++*n_freed; *n_freed < MOST_THREADS;)
+    g_thread_yield();
+}
+
+/* That of the workers too, which may take all of a frame's tiles. */
+static void free_scratch(void) {
+  atomic_int n_freed = 0;
+  tx_workers_run(MOST_THREADS, MOST_THREADS, free_own_scratch, &n_freed);
 }
 
 static void test_failure(const TxBackend *backend, const void *data) {
-  for (int n_threads = 1; n_threads <= 3; n_threads += 2) {
+  for (int n_threads = 1; n_threads <= MOST_THREADS; n_threads += 2) {
     int failing = 1;
     for (;; failing++) {
       g_autoptr(GError) error = NULL;
