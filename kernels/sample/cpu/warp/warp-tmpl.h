@@ -15,16 +15,25 @@ static void filter_span(const TxCpuTile *tile, const Span *span) {
     TX_WITH_BYTES(tile->store.bytes, direct_span(tile, span, BYTES))
 }
 
-TX_INLINE bool is_outer(Interior interior, const Positions *positions, int i) {
-  return ((uint32_t)positions->u.coarse[i] - interior.first >= interior.width) |
-         ((uint32_t)positions->v.coarse[i] - interior.first >= interior.height);
+TX_INLINE bool lies_outside(Interior interior, uint32_t coarse_u, uint32_t coarse_v) {
+  return (coarse_u - interior.first >= interior.width) |
+         (coarse_v - interior.first >= interior.height);
 }
 
-TX_INLINE bool is_all_inner(const TxSampleItem *item, Interior interior,
-                            const Positions *positions) {
-  /* Single words cannot be read at once from the upper half of a 64-byte vector just stored. */
-  if (!tx_is_curved(item) && TX_VECTOR_BYTES < 64)
-    return !is_outer(interior, positions, 0) && !is_outer(interior, positions, TX_SPAN - 1);
+TX_INLINE bool is_outer(Interior interior, const Positions *positions, int i) {
+  return lies_outside(interior, positions->u.coarse[i], positions->v.coarse[i]);
+}
+
+/* The ends of a straight span decide. They are found again, since single words cannot be read at
+ * once from the upper half of a 64-byte vector just stored. */
+TX_INLINE bool are_ends_inner(const TxPart *part, Interior interior, int x, int y) {
+  const TxPosition first = tx_affine_position(part, x, y);
+  const TxPosition last = tx_affine_position(part, x + TX_SPAN - 1, y);
+  return !lies_outside(interior, first.u >> FINE_BITS, first.v >> FINE_BITS) &&
+         !lies_outside(interior, last.u >> FINE_BITS, last.v >> FINE_BITS);
+}
+
+TX_INLINE bool is_all_inner(Interior interior, const Positions *positions) {
   int any = 0;
   for (int i = 0; i < TX_SPAN; i++)
     any |= is_outer(interior, positions, i);
@@ -62,6 +71,12 @@ static bool is_all_border(const TxSampleItem *item, const Span *span) {
            (ends_y & ((v < -far) | (v > picture->height + far)));
   }
   return all;
+}
+
+/* Like the filters, it prefetches where the next cell stores. */
+static void fill_span(const TxCpuTile *tile, const Span *span) {
+  fill_border(tile, span->x, span->y, span->x + span->count, span->y + 1);
+  prefetch_targets(tile, span->x + TX_SPAN, span->y, TX_SPAN);
 }
 
 /* tx_fold() from each coordinate's own period. Within reach, a float finds that. */
@@ -192,10 +207,11 @@ static void sample_span(const TxCpuTile *tile, const Cell *cell, SpanFilters *fi
     measure_span(tile, cell, y, &span->positions, &filters->reductions);
     plan_filters(tile, filters);
   }
-  if (is_all_inner(tile->item, filters->interior, &span->positions))
+  if (tx_is_curved(tile->item) ? is_all_inner(filters->interior, &span->positions)
+                               : are_ends_inner(&tile->part, filters->interior, cell->x, y))
     filter_span(tile, span);
   else if (is_all_border(tile->item, span))
-    fill_border(tile, span->x, span->y, span->x + span->count, span->y + 1);
+    fill_span(tile, span);
   else
     sample_edge_span(tile, span);
 }
