@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Files whose decoders give unusual formats, through decodebin and texelsample, against ffmpeg's own
-decoding."""
+"""Files whose decoders give unusual formats, through decodebin3 and texelsample, against ffmpeg's
+own decoding."""
 
+import re
 import shutil
 import subprocess
 import tempfile
@@ -38,24 +39,23 @@ def mean_error(name: str, width: int, height: int, options: str, decoder: str, g
     with tempfile.TemporaryDirectory() as folder:
         path, picture = f"{folder}/{name}", PICTURE.format(width, height)
         run(f"ffmpeg -v error -f lavfi -i {picture} -frames:v {FRAMES} {options} {path}")
+        # With decodebin, GStreamer 1.22 sometimes never reports the end of so short a file.
         log = run(
-            f"gst-launch-1.0 -v filesrc location={path} ! decodebin ! texelsample name=it"
-            f" ! video/x-raw,format=RGBA ! filesink location={folder}/out"
+            f"gst-launch-1.0 -v filesrc location={path} ! decodebin3 ! identity silent=false"
+            f" ! texelsample ! video/x-raw,format=RGBA ! filesink location={folder}/out"
         ).decode()
         with open(f"{folder}/out", "rb") as file:
             ours = file.read()
-        stock = run(
-            f"gst-launch-1.0 -q filesrc location={path} ! decodebin ! videoconvert"
-            " ! video/x-raw,format=RGBA ! fdsink"
-        )
         with_alpha = "-c:v libvpx-vp9" if name.endswith("webm") else ""
         theirs = run(
             f"ffmpeg -v error {with_alpha} -i {path} -sws_flags bilinear+accurate_rnd+full_chroma_int"
             " -pix_fmt rgba -f rawvideo -"
         )
-    assert any("it.GstPad:sink" in line and given in line for line in log.splitlines()), log
-    assert len(ours) == len(stock) > 0
-    theirs = theirs[: len(ours)]  # some versions of vp9alphadecodebin lose the last frame
+    assert re.search(rf"type: caps .* format\W+string\W+\w*{given}", log), log
+    # Counted in the same run, because GStreamer 1.28's vp9alphadecodebin loses the last frame at random.
+    decoded = log.count("last-message = chain")
+    assert len(ours) == decoded * width * height * 4 > 0
+    theirs = theirs[: len(ours)]
     channels = 3 if decoder == "pngdec" else 4  # in GStreamer 1.22 it gives each alpha a pixel late
     return max(
         sum(abs(a - b) for a, b in zip(ours[c::28], theirs[c::28], strict=True)) / len(ours[c::28])
