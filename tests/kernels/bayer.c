@@ -84,7 +84,7 @@ static void test_random(const TxBackend *backend, const void *unused) {
       settings.black_level = one_in(random, 2) ? 0 : g_rand_int_range(random, 0, 1 << (depth - 3));
       for (int c = 0; c < 3; c++)
         settings.gains[c] = one_in(random, 9) ? 0 : g_rand_double_range(random, 0.5, 3);
-      settings.gamma = gammas[g_rand_int_range(random, 0, G_N_ELEMENTS(gammas))];
+      settings.gamma = ONE_OF(random, gammas);
     }
     TxFormat format =
         format_of(formats[i % G_N_ELEMENTS(formats)], 1 + (!plain && one_in(random, 2)));

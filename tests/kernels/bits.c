@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "kernels/bits/bits.h"
+#include "tests/support/chance.h"
 #include "tests/support/guarded-plane.h"
 #include "tests/support/reference/bits.h"
 #include "tests/support/reference/bitshuffle.h"
@@ -8,8 +9,6 @@
 #define SWATH(length) .layout = TX_BITS_SWATH, .head_length = (length)
 #define PLANES(mask) .layout = TX_BITS_PLANES, .plane_mask = (mask)
 #define SHUFFLE(size) .layout = TX_BITS_SHUFFLE, .block_size = (size)
-#define PICK(random, array) (array)[g_rand_int_range(random, 0, G_N_ELEMENTS(array))]
-
 /* A frame and its packed bytes, all noise at first. */
 typedef struct Buffers {
   const TxBackend *backend;
@@ -25,7 +24,7 @@ static Buffers new_buffers(const TxBackend *backend, GRand *random, const TxBits
   g_assert_no_error(error);
 
   static const size_t alignments[] = {1, 4, 8, 128, 128};
-  size_t alignment = PICK(random, alignments);
+  size_t alignment = ONE_OF(random, alignments);
   Buffers buffers = {backend, *format, .n_threads = g_rand_int_range(random, 0, 4)};
   for (int p = 0; p < format->n_planes; p++) {
     TxBitsShape shape = format->planes[p];
@@ -111,7 +110,7 @@ static TxBitsFormat random_format(GRand *random, TxBitsLayout layout, bool thres
                    .bit_order = g_rand_int_range(random, 0, 2),
                    .threshold = thresholded ? g_rand_int_range(random, 0, 256) : -1,
                    .invert = g_rand_boolean(random),
-                   .head_length = PICK(random, lengths),
+                   .head_length = ONE_OF(random, lengths),
                    .plane_mask = TX_BITS_ALL_PLANES,
                    .block_size = g_rand_boolean(random) ? 0 : 8 * random_size(random, 600)},
       .n_planes = thresholded || g_rand_boolean(random) ? 1 : g_rand_int_range(random, 2, 5),
@@ -123,7 +122,7 @@ static TxBitsFormat random_format(GRand *random, TxBitsLayout layout, bool thres
   int widest = 0;
   for (int p = 0; p < format.n_planes; p++) {
     int width = random_size(random, layout == TX_BITS_SWATH && !thresholded ? 600 : 5000);
-    int pixel_bytes = thresholded ? 1 : PICK(random, pixel_sizes);
+    int pixel_bytes = thresholded ? 1 : ONE_OF(random, pixel_sizes);
     int height = random_size(random, MIN(150000 / (width * pixel_bytes), 1200));
     format.planes[p] = (TxBitsShape){width, height, pixel_bytes};
     widest = MAX(widest, width);

@@ -166,7 +166,7 @@ typedef struct Group {
 static TxFrameInfo random_frame(GRand *random, int width, int height) {
   static const char *const usual[] = {"NV12", "I420", "RGBA", "BGRx"};
   const char *name = one_in(random, 2)
-                         ? usual[g_rand_int_range(random, 0, G_N_ELEMENTS(usual))]
+                         ? ONE_OF(random, usual)
                          : tx_test_formats[g_rand_int_range(random, 0, tx_test_n_formats)].name;
   TxFrameInfo frame = tx_test_frame_info(name, width, height);
   frame.color.cosited_x = frame.format.sub_x && one_in(random, 2);

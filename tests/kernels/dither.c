@@ -67,8 +67,7 @@ static TxGuardedFrame *dither(const TxBackend *backend, GRand *random, TxDithere
 
 static int random_side(GRand *random, int most) {
   static const int awkward[] = {1, 2, 3, 31, 32, 33, 63, 64, 65, 128, 257};
-  return one_in(random, 3) ? awkward[g_rand_int_range(random, 0, G_N_ELEMENTS(awkward))]
-                           : g_rand_int_range(random, 1, most);
+  return one_in(random, 3) ? ONE_OF(random, awkward) : g_rand_int_range(random, 1, most);
 }
 
 /* One ditherer serves them all, as when settings and caps change while playing. */
@@ -82,7 +81,7 @@ static void test_random(const TxBackend *backend, const void *method) {
     int width = random_side(random, 300), height = random_side(random, 140);
     TxFrameInfo info = tx_test_frame_info(formats[i % G_N_ELEMENTS(formats)], width, height);
     TxDitherSettings settings = {GPOINTER_TO_INT(method), one_in(random, 3) ? 1 : 1 + i % 7,
-                                 gammas[g_rand_int_range(random, 0, G_N_ELEMENTS(gammas))]};
+                                 ONE_OF(random, gammas)};
     g_autoptr(TxGuardedFrame) in = frame_new(backend, random, &info);
     if (one_in(random, 4))
       fill(in, ramp, i * 5);

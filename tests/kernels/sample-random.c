@@ -2,38 +2,29 @@
  * many. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "kernels/geometry/geometry.h"
-#include "kernels/sample/plan/field.h"
 #include "tests/support/chance.h"
-#include "tests/support/colors.h"
 #include "tests/support/formats.h"
-#include "tests/support/guarded-frame.h"
-#include "tests/support/random-warp.h"
-
-#define PICK(random, choices) (choices)[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))]
+#include "tests/support/random-job.h"
 
 typedef struct Suite {
   const char *name;
   int n_jobs;
-  void (*choose_sizes)(GRand *random, TxSampleParams *params);
-  TxMatrix (*choose_matrix)(GRand *random, TxShape picture, TxShape output);
-  TxWarpKind warp;
+  TxJobKind kind;
 } Suite;
 
 static void small_sizes(GRand *random, TxSampleParams *params) {
   static const int limits[] = {1, 4, 20, 40, 70, 70};
   int *sides[] = {&params->in.width, &params->in.height, &params->out.width, &params->out.height};
   for (int i = 0; i < 4; i++)
-    *sides[i] = g_rand_int_range(random, 1, PICK(random, limits) + 1);
+    *sides[i] = g_rand_int_range(random, 1, ONE_OF(random, limits) + 1);
 }
 
 /* Several tiles each way, often at the ratios that kernels single out. */
 static void tiled_sizes(GRand *random, TxSampleParams *params) {
   static const double ratios[] = {1, 1, 2, 0.5, 1.5, 3, 0.37, 1.13, 2.81};
   int step = one_in(random, 2) ? 16 : 1;
-  double ratio = PICK(random, ratios);
+  double ratio = ONE_OF(random, ratios);
   params->out.width = g_rand_int_range(random, 150, 420) / step * step;
   params->out.height = g_rand_int_range(random, 130, 230) / step * step;
   params->in.width = (int)(params->out.width * ratio);
@@ -54,7 +45,7 @@ static void broad_sizes(GRand *random, TxSampleParams *params) {
   static const double ratios[] = {1, 1, 1, 0.6, 2, 2.3, 4.7, 9, 17};
   params->out.width = g_rand_int_range(random, 520, 1100);
   params->out.height = g_rand_int_range(random, 9, 20);
-  params->in.width = (int)(params->out.width * PICK(random, ratios));
+  params->in.width = (int)(params->out.width * ONE_OF(random, ratios));
   params->in.height = params->out.height * g_rand_int_range(random, 1, 3);
 }
 
@@ -76,7 +67,7 @@ static void antialiased_sizes(GRand *random, TxSampleParams *params) {
 
 static void longest_sizes(GRand *random, TxSampleParams *params) {
   static const int long_sides[] = {TX_MAX_SIDE, TX_MAX_SIDE, TX_MAX_SIDE - 1, 20011, 640};
-  int in_long = PICK(random, long_sides), out_long = PICK(random, long_sides);
+  int in_long = ONE_OF(random, long_sides), out_long = ONE_OF(random, long_sides);
   int in_short = g_rand_int_range(random, 1, 6), out_short = g_rand_int_range(random, 1, 4);
   gboolean wide = g_rand_boolean(random);
   params->in.width = wide ? in_long : in_short;
@@ -136,7 +127,7 @@ static TxMatrix pan_and_zoom(GRand *random, TxShape picture, TxShape output) {
 static TxMatrix rotation(GRand *random, TxShape picture, TxShape output) {
   static const double limits[] = {0.01, 5, 180, 180};
   TxGeometry geometry = random_view(random, output);
-  geometry.angle = PICK(random, limits) * g_rand_double_range(random, -1, 1);
+  geometry.angle = ONE_OF(random, limits) * g_rand_double_range(random, -1, 1);
   return tx_geometry_matrix(&geometry, picture, output);
 }
 
@@ -144,7 +135,7 @@ static TxMatrix rotation(GRand *random, TxShape picture, TxShape output) {
 static TxMatrix perspective(GRand *random, TxShape picture, TxShape output) {
   static const double tilts[] = {0.05, 0.4, 0.4, 2};
   static const double scales[] = {1, 1, 1e-3, 4096};
-  double tilt = PICK(random, tilts), scale = PICK(random, scales);
+  double tilt = ONE_OF(random, tilts), scale = ONE_OF(random, scales);
   double x = g_rand_double_range(random, -tilt, tilt), y = g_rand_double_range(random, -tilt, tilt);
   TxMatrix tilted = {{1, 0, 0, 0, 1, 0, x / output.width, y / output.height, 1}};
   TxMatrix f = tx_matrix_compose(rotation(random, picture, output), tilted);
@@ -165,20 +156,14 @@ static TxMatrix zoomed_out(GRand *random, TxShape picture, TxShape output) {
 static TxMatrix ordinary(GRand *random, TxShape picture, TxShape output) {
   TxMatrix (*const kinds[])(GRand *, TxShape, TxShape) = {resize, flip_or_turn, pan_and_zoom,
                                                           rotation, perspective};
-  return PICK(random, kinds)(random, picture, output);
+  return ONE_OF(random, kinds)(random, picture, output);
 }
 
 static TxMatrix mostly_plain(GRand *random, TxShape picture, TxShape output) {
   return (g_rand_boolean(random) ? resize : ordinary)(random, picture, output);
 }
 
-/* Under this, a warp's view is a panorama. */
-static TxMatrix panoramic(GRand *random, TxShape picture, TxShape output) {
-  return mostly_plain(random, picture, output);
-}
-
-/* Under this, a job takes one field where it can. */
-static TxMatrix interlaced(GRand *random, TxShape picture, TxShape output) {
+static TxMatrix mostly_upright(GRand *random, TxShape picture, TxShape output) {
   TxGeometry geometry = one_in(random, 4) ? random_view(random, output) : (TxGeometry){.zoom = 1};
   geometry.direction = one_in(random, 4) ? TX_DIRECTION_FLIP_X : 0;
   return tx_geometry_matrix(&geometry, picture, one_in(random, 4) ? picture : output);
@@ -196,169 +181,10 @@ static TxMatrix extreme(GRand *random, TxShape picture, TxShape output) {
   TxMatrix f = ordinary(random, picture, output);
   double sign = g_rand_boolean(random) ? 1 : -1;
   int entry = g_rand_int_range(random, 0, 9);
-  f.m[entry] = sign * PICK(random, values);
+  f.m[entry] = sign * ONE_OF(random, values);
   if (entry >= 6 && isinf(f.m[entry]))
     f.m[entry] = NAN;
   return f;
-}
-
-static void choose_color(GRand *random, TxColorimetry *color) {
-  static const double weights[][2] = {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}};
-  const double *chosen = PICK(random, weights);
-  color->kr = chosen[0];
-  color->kb = chosen[1];
-  color->full_range ^= one_in(random, 4);
-  color->cosited_x = g_rand_boolean(random);
-  color->cosited_y = one_in(random, 4);
-}
-
-/* Mostly the formats and conversions that have kernels of their own. */
-static void choose_formats(GRand *random, const char **in, const char **out) {
-  static const char *const common[] = {"GRAY8", "GRAY16_LE", "RGBA", "BGRx", "NV12",
-                                       "I420",  "P010_10LE", "RGB",  "YUY2"};
-  static const char *const video[] = {"NV12", "I420", "P010_10LE"};
-  static const char *const rgb[] = {"RGBA", "BGRA", "BGRx", "RGB", "BGR", "RGBP"};
-  static const char *const to_encode[] = {"RGBA", "BGRx", "RGB", "YUY2"};
-  int kind = g_rand_int_range(random, 0, 10);
-  *in = tx_test_formats[g_rand_int_range(random, 0, tx_test_n_formats)].name;
-  *out = tx_test_formats[g_rand_int_range(random, 0, tx_test_n_formats)].name;
-  if (kind < 4) {
-    *in = *out = PICK(random, common);
-  } else if (kind < 6) {
-    *in = *out;
-  } else if (kind < 8) {
-    *in = PICK(random, video);
-    *out = PICK(random, rgb);
-  } else if (kind < 9) {
-    *in = PICK(random, to_encode);
-    *out = "NV12";
-  }
-}
-
-static TxRect random_crop(GRand *random, TxShape frame) {
-  int x = g_rand_int_range(random, 0, frame.width / 4 + 1);
-  int y = g_rand_int_range(random, 0, frame.height / 4 + 1);
-  int width = frame.width - x - g_rand_int_range(random, 0, frame.width / 4 + 1);
-  int height = frame.height - y - g_rand_int_range(random, 0, frame.height / 4 + 1);
-  return (TxRect){x, y, width, height};
-}
-
-static TxSampleParams choose_params(GRand *random, const Suite *suite, const char *in,
-                                    const char *out, TxWarpCase *warp) {
-  static const TxFilter filters[] = {TX_FILTER_NEAREST, TX_FILTER_LINEAR, TX_FILTER_LINEAR,
-                                     TX_FILTER_CUBIC, TX_FILTER_LANCZOS};
-  TxSampleParams params = {.in = tx_test_frame_info(in, 0, 0),
-                           .out = tx_test_frame_info(out, 0, 0)};
-  choose_color(random, &params.in.color);
-  choose_color(random, &params.out.color);
-  if (params.in.format.model == params.out.format.model && !one_in(random, 6))
-    params.out.color = params.in.color;
-  params.filter = PICK(random, filters);
-  params.antialias = one_in(random, 4);
-  params.address_x = one_in(random, 4) ? TX_ADDRESS_CLIP : g_rand_int_range(random, 0, 6);
-  params.address_y = one_in(random, 3) ? g_rand_int_range(random, 0, 6) : (int)params.address_x;
-  params.border_argb = g_rand_int(random);
-  suite->choose_sizes(random, &params);
-
-  TxShape picture = {params.in.width, params.in.height, 1, 1};
-  TxShape output = {params.out.width, params.out.height, 1, 1};
-  if (suite->warp != TX_WARP_NONE) {
-    g_free(warp->positions);
-    TxShape coarse = {output.width / 3 + 1, output.height / 3 + 1, 1, 1};
-    params.warp = (suite->choose_matrix == panoramic ? tx_random_panorama : tx_random_warp)(
-        random, suite->warp, picture, one_in(random, 4) ? coarse : output, warp);
-    picture = warp->view;
-  }
-  if (one_in(random, 3)) {
-    params.crop = random_crop(random, picture);
-    picture = (TxShape){params.crop.width, params.crop.height, 1, 1};
-  }
-  TxMatrix f = suite->choose_matrix(random, picture, output);
-  memcpy(params.matrix, f.m, sizeof f.m);
-  if (suite->choose_matrix == interlaced && tx_keeps_fields(&params) &&
-      tx_samples_by_field(&params))
-    params.field = g_rand_boolean(random) ? TX_TOP_FIELD : TX_BOTTOM_FIELD;
-  return params;
-}
-
-/* Roughly how many taps the reference takes for a sample. */
-static double taps_per_sample(const TxSampleParams *params) {
-  double taps = MAX(4 * params->filter * params->filter, 1);
-  if (!params->antialias || params->filter == TX_FILTER_NEAREST)
-    return taps;
-  const double *m = params->matrix;
-  double cap = fmax(32, 4 * fmax((double)params->in.width / params->out.width,
-                                 (double)params->in.height / params->out.height));
-  if (!(fabs(m[6]) * params->out.width + fabs(m[7]) * params->out.height < 0.85 * m[8]))
-    return taps * cap * cap;
-  for (int axis = 0; axis < 2; axis++)
-    taps *= fmin(fmax(hypot(m[3 * axis], m[3 * axis + 1]) / m[8], 1), cap);
-  return params->warp.kind == TX_WARP_NONE ? taps : 16 * taps;
-}
-
-/* Makes patches of the noise transparent, and others opaque, as a logo is. */
-static void cut_out(GRand *random, const TxFrameInfo *frame, const TxPlane *planes) {
-  if (frame->format.n_components <= TX_ALPHA)
-    return;
-  int side = g_rand_int_range(random, 1, 12);
-  int opaque = (1 << frame->format.components[TX_ALPHA].depth) - 1;
-  for (int y = 0; y < frame->height; y++) {
-    for (int x = 0; x < frame->width; x++) {
-      int kind = (x / side + y / side) % 3;
-      if (kind < 2)
-        tx_test_set_sample(&frame->format, planes, TX_ALPHA, x, y, kind * opaque);
-    }
-  }
-}
-
-/* `color` may be NULL. */
-static void run_staged_job(const TxBackend *backend, GRand *random, const Suite *suite,
-                           const char *in_name, const char *out_name, const TxTestColor *color,
-                           TxAlphaMode alpha_mode) {
-  TxSampleParams params;
-  TxWarpCase warp = {0};
-  do
-    params = choose_params(random, suite, in_name, out_name, &warp);
-  while (taps_per_sample(&params) * params.out.width * params.out.height > 6e6);
-  g_autoptr(TxColorPlan) plan = color ? tx_test_color_plan(color) : NULL;
-  params.color = plan;
-  params.alpha_mode = alpha_mode;
-  if (alpha_mode != TX_ALPHA_INDEPENDENT && g_rand_boolean(random))
-    params.border_argb &= 0xffffff;
-
-  g_autoptr(GRand) noise = g_rand_new_with_seed(g_rand_int(random));
-  g_autoptr(TxGuardedFrame) in = tx_guarded_frame_new(backend, noise, &params.in);
-  if (alpha_mode != TX_ALPHA_INDEPENDENT)
-    cut_out(noise, &params.in, in->host);
-  g_autoptr(TxGuardedFrame) out =
-      tx_test_sample_warped(backend, noise, &params, warp.positions, in);
-
-  /* Every back end has just been held to the same bytes, so one close look is enough. */
-  double budget = g_str_equal(backend->name, "cpu") && !color && !alpha_mode ? 2e5 : 1e4;
-  TxSampleCheck check = {.params = &params,
-                         .in = in->host,
-                         .out = out->host,
-                         .color = color,
-                         .max_samples = 8 + (int)(budget / (taps_per_sample(&params) + 16))};
-  if (suite->warp != TX_WARP_NONE) {
-    warp.params = params;
-    params = tx_warp_case_check_params(&warp);
-    check.map = tx_warp_case_map;
-    check.map_data = &warp;
-    check.max_samples = 8 + check.max_samples / 4;
-  }
-  g_autoptr(GError) error = NULL;
-  if (!tx_check_sample(&check, &error)) {
-    g_autofree char *description = tx_describe_sample_params(&params);
-    g_printerr("%s\n  while sampling %s\n", error->message, description);
-    g_test_fail();
-  }
-  g_free(warp.positions);
-}
-
-static void run_job(const TxBackend *backend, GRand *random, const Suite *suite,
-                    const char *in_name, const char *out_name) {
-  run_staged_job(backend, random, suite, in_name, out_name, NULL, TX_ALPHA_INDEPENDENT);
 }
 
 static int n_rounds(void) {
@@ -371,8 +197,8 @@ static void test_suite(const TxBackend *backend, const void *data) {
   g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(suite->name));
   for (int i = 0; i < suite->n_jobs * n_rounds(); i++) {
     const char *in, *out;
-    choose_formats(random, &in, &out);
-    run_job(backend, random, suite, in, out);
+    tx_random_formats(random, &in, &out);
+    tx_test_random_job(backend, random, &suite->kind, in, out);
   }
 }
 
@@ -381,9 +207,9 @@ static void test_staged_suite(const TxBackend *backend, const void *data) {
   g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(suite->name) + 1);
   for (int i = 0; i < tx_div_up(suite->n_jobs * n_rounds(), 12); i++) {
     const char *in, *out;
-    choose_formats(random, &in, &out);
+    tx_random_formats(random, &in, &out);
     TxTestColor color = tx_test_random_color(random);
-    run_staged_job(backend, random, suite, in, out, &color, TX_ALPHA_INDEPENDENT);
+    tx_test_random_staged_job(backend, random, &suite->kind, in, out, &color, TX_ALPHA_INDEPENDENT);
   }
 }
 
@@ -394,15 +220,15 @@ static void test_alpha_suite(const TxBackend *backend, const void *data) {
   g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(suite->name) + 2);
   for (int i = 0; i < tx_div_up(suite->n_jobs * n_rounds(), 8); i++) {
     const char *in, *out;
-    choose_formats(random, &in, &out);
+    tx_random_formats(random, &in, &out);
     if (!one_in(random, 4))
-      in = PICK(random, with_alpha);
+      in = ONE_OF(random, with_alpha);
     if (g_rand_boolean(random))
       out = in;
     TxTestColor color = tx_test_random_color(random);
     const TxTestColor *stages = one_in(random, 6) ? &color : NULL;
     TxAlphaMode mode = one_in(random, 3) ? TX_ALPHA_FLATTEN : TX_ALPHA_WEIGHTED;
-    run_staged_job(backend, random, suite, in, out, stages, mode);
+    tx_test_random_staged_job(backend, random, &suite->kind, in, out, stages, mode);
   }
 }
 
@@ -414,14 +240,14 @@ static void tiny_sizes(GRand *random, TxSampleParams *params) {
 }
 
 static void test_every_conversion(const TxBackend *backend, const void *data) {
-  static const Suite suites[] = {{.choose_sizes = tiny_sizes, .choose_matrix = resize},
-                                 {.choose_sizes = tiny_sizes, .choose_matrix = ordinary}};
+  static const TxJobKind kinds[] = {{.sizes = tiny_sizes, .matrix = resize},
+                                    {.sizes = tiny_sizes, .matrix = ordinary}};
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   for (int round = 0; round < 2 * n_rounds(); round++)
     for (int in = 0; in < tx_test_n_formats; in++)
       for (int out = 0; out < tx_test_n_formats; out++)
-        run_job(backend, random, &suites[round % 2], tx_test_formats[in].name,
-                tx_test_formats[out].name);
+        tx_test_random_job(backend, random, &kinds[round % 2], tx_test_formats[in].name,
+                           tx_test_formats[out].name);
 }
 
 static void two_tap_sizes(GRand *random, TxSampleParams *params) {
@@ -447,29 +273,29 @@ static TxMatrix mostly_resize(GRand *random, TxShape picture, TxShape output) {
 
 /* Antialiased reductions that keep an 8-bit format have a kernel for rows of whole chunks. */
 static void test_chunked(const TxBackend *backend, const void *data) {
-  static const Suite suite = {.choose_sizes = chunked_sizes, .choose_matrix = mostly_resize};
+  static const TxJobKind kind = {.sizes = chunked_sizes, .matrix = mostly_resize};
   static const char *const formats[] = {"RGBA", "NV12", "I420", "GRAY8", "RGBP"};
   g_autoptr(GRand) random = g_rand_new_with_seed(3);
   for (int i = 0; i < 150 * n_rounds(); i++)
-    run_job(backend, random, &suite, formats[i % G_N_ELEMENTS(formats)],
-            formats[i % G_N_ELEMENTS(formats)]);
+    tx_test_random_job(backend, random, &kind, formats[i % G_N_ELEMENTS(formats)],
+                       formats[i % G_N_ELEMENTS(formats)]);
 }
 
 /* Packed 4:2:2 that keeps its format has a kernel of its own, which the other suites seldom reach.
  */
 static void test_packed(const TxBackend *backend, const void *data) {
-  static const Suite suite = {.choose_sizes = two_tap_sizes, .choose_matrix = ordinary};
+  static const TxJobKind kind = {.sizes = two_tap_sizes, .matrix = ordinary};
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
   for (int i = 0; i < 120 * n_rounds(); i++) {
     const char *format = i % 2 ? "YUY2" : "UYVY";
-    run_job(backend, random, &suite, format, format);
+    tx_test_random_job(backend, random, &kind, format, format);
   }
 }
 
 /* Near the limits of the slopes and the steps that a slide's windows hold, and often mirrored. */
 static TxMatrix gentle_rotation(GRand *random, TxShape picture, TxShape output) {
   static const double limits[] = {5, 5, 25, 65};
-  const double limit = PICK(random, limits);
+  const double limit = ONE_OF(random, limits);
   TxGeometry geometry = {.zoom = g_rand_boolean(random) ? 1 : g_rand_double_range(random, 0.5, 2),
                          .angle = g_rand_double_range(random, -limit, limit),
                          .direction = one_in(random, 3) ? g_rand_int_range(random, 0, 8) : 0};
@@ -494,13 +320,12 @@ static void filtered_strip_sizes(GRand *random, TxSampleParams *params) {
 
 /* Bytes that keep their format have ways of their own where their taps lie close together. */
 static void test_near_taps(const TxBackend *backend, const void *data) {
-  static const Suite suites[] = {
-      {.choose_sizes = strip_sizes, .choose_matrix = gentle_rotation},
-      {.choose_sizes = filtered_strip_sizes, .choose_matrix = mostly_resize}};
+  static const TxJobKind kinds[] = {{.sizes = strip_sizes, .matrix = gentle_rotation},
+                                    {.sizes = filtered_strip_sizes, .matrix = mostly_resize}};
   static const char *const formats[] = {"RGBA", "NV12", "I420", "RGB", "GRAY8"};
   g_autoptr(GRand) random = g_rand_new_with_seed(5);
   for (int i = 0; i < 300 * n_rounds(); i++)
-    run_job(backend, random, &suites[i % 3 / 2], formats[i % 5], formats[i % 5]);
+    tx_test_random_job(backend, random, &kinds[i % 3 / 2], formats[i % 5], formats[i % 5]);
 }
 
 /* Of any width, from less than a vector on. */
@@ -523,69 +348,97 @@ static TxMatrix shift_by_eighths(GRand *random, TxShape picture, TxShape output)
 
 /* The CPU has a route for samples that all have the same weights. */
 static void test_shifts(const TxBackend *backend, const void *data) {
-  static const Suite suite = {.choose_sizes = shifted_sizes, .choose_matrix = shift_by_eighths};
+  static const TxJobKind kind = {.sizes = shifted_sizes, .matrix = shift_by_eighths};
   static const char *const formats[] = {"NV12", "I420", "RGBA", "Y42B", "GRAY8"};
   g_autoptr(GRand) random = g_rand_new_with_seed(6);
   for (int i = 0; i < 250 * n_rounds(); i++)
-    run_job(backend, random, &suite, formats[i % 5], formats[i % 5]);
+    tx_test_random_job(backend, random, &kind, formats[i % 5], formats[i % 5]);
 }
 
 /* Linear filters of four bytes have kernels of their own, and a method if they keep the format. */
 static void test_weighted_words(const TxBackend *backend, const void *data) {
-  static const Suite suites[] = {{.choose_sizes = two_tap_sizes, .choose_matrix = ordinary},
-                                 {.choose_sizes = two_tap_sizes, .choose_matrix = rotation}};
+  static const TxJobKind kinds[] = {{.sizes = two_tap_sizes, .matrix = ordinary},
+                                    {.sizes = two_tap_sizes, .matrix = rotation}};
   static const char *const formats[] = {"RGBA", "ABGR", "VUYA"};
   g_autoptr(GRand) random = g_rand_new_with_seed(4);
   for (int i = 0; i < 60 * n_rounds(); i++)
-    run_staged_job(backend, random, &suites[i / 2 % 2], formats[i % 3],
-                   i % 5 ? formats[i % 3] : "NV12", NULL,
-                   i % 2 ? TX_ALPHA_FLATTEN : TX_ALPHA_WEIGHTED);
+    tx_test_random_staged_job(backend, random, &kinds[i / 2 % 2], formats[i % 3],
+                              i % 5 ? formats[i % 3] : "NV12", NULL,
+                              i % 2 ? TX_ALPHA_FLATTEN : TX_ALPHA_WEIGHTED);
 }
 
 int main(int argc, char **argv) {
   static const Suite suites[] = {
-      {"small/resize", 300, small_sizes, resize, TX_WARP_NONE},
-      {"small/flip-or-turn", 300, small_sizes, flip_or_turn, TX_WARP_NONE},
-      {"small/pan-and-zoom", 300, small_sizes, pan_and_zoom, TX_WARP_NONE},
-      {"small/rotation", 300, small_sizes, rotation, TX_WARP_NONE},
-      {"small/perspective", 300, small_sizes, perspective, TX_WARP_NONE},
-      {"small/far-away", 150, small_sizes, far_away, TX_WARP_NONE},
-      {"small/extreme", 300, small_sizes, extreme, TX_WARP_NONE},
-      {"tiled/resize", 50, tiled_sizes, resize, TX_WARP_NONE},
-      {"tiled/flip-or-turn", 40, tiled_sizes, flip_or_turn, TX_WARP_NONE},
-      {"tiled/pan-and-zoom", 40, tiled_sizes, pan_and_zoom, TX_WARP_NONE},
-      {"tiled/rotation", 60, tiled_sizes, rotation, TX_WARP_NONE},
-      {"tiled/perspective", 40, tiled_sizes, perspective, TX_WARP_NONE},
-      {"tiled/periodic", 50, periodic_sizes, far_away, TX_WARP_NONE},
-      {"fields/small", 200, small_sizes, interlaced, TX_WARP_NONE},
-      {"fields/equal", 200, equal_sizes, interlaced, TX_WARP_NONE},
-      {"fields/tiled", 30, tiled_sizes, interlaced, TX_WARP_NONE},
-      {"broad/resize", 60, broad_sizes, resize, TX_WARP_NONE},
-      {"broad/any", 40, broad_sizes, ordinary, TX_WARP_NONE},
-      {"antialiased/perspective", 20, antialiased_sizes, perspective, TX_WARP_NONE},
-      {"antialiased/pinhole", 10, antialiased_sizes, mostly_plain, TX_WARP_PINHOLE},
-      {"antialiased/table", 20, antialiased_sizes, mostly_plain, TX_WARP_TABLE},
-      {"antialiased/zoomed-out", 40, antialiased_sizes, zoomed_out, TX_WARP_NONE},
-      {"small/zoomed-out", 150, small_sizes, zoomed_out, TX_WARP_NONE},
-      {"reducing/pooled", 30, pooling_sizes, ordinary, TX_WARP_NONE},
-      {"reducing/pooled-pinhole", 8, pooling_sizes, mostly_plain, TX_WARP_PINHOLE},
-      {"longest", 40, longest_sizes, ordinary, TX_WARP_NONE},
-      {"reducing/resize", 20, reducing_sizes, resize, TX_WARP_NONE},
-      {"reducing/any", 20, reducing_sizes, ordinary, TX_WARP_NONE},
-      {"pinhole/small", 100, small_sizes, mostly_plain, TX_WARP_PINHOLE},
-      {"pinhole/tiled", 20, tiled_sizes, mostly_plain, TX_WARP_PINHOLE},
-      {"pinhole/longest", 5, longest_sizes, mostly_plain, TX_WARP_PINHOLE},
-      {"fisheye/small", 100, small_sizes, mostly_plain, TX_WARP_FISHEYE},
-      {"fisheye/tiled", 20, tiled_sizes, mostly_plain, TX_WARP_FISHEYE},
-      {"fisheye/longest", 5, longest_sizes, mostly_plain, TX_WARP_FISHEYE},
-      {"equirect/small", 100, small_sizes, mostly_plain, TX_WARP_EQUIRECT},
-      {"equirect/tiled", 20, tiled_sizes, mostly_plain, TX_WARP_EQUIRECT},
-      {"equirect/longest", 5, longest_sizes, mostly_plain, TX_WARP_EQUIRECT},
-      {"table/small", 100, small_sizes, mostly_plain, TX_WARP_TABLE},
-      {"table/tiled", 20, tiled_sizes, mostly_plain, TX_WARP_TABLE},
-      {"table/longest", 5, longest_sizes, mostly_plain, TX_WARP_TABLE},
-      {"panorama/equirect", 40, tiled_sizes, panoramic, TX_WARP_EQUIRECT},
-      {"panorama/fisheye", 20, tiled_sizes, panoramic, TX_WARP_FISHEYE},
+      {"small/resize", 300, {.sizes = small_sizes, .matrix = resize}},
+      {"small/flip-or-turn", 300, {.sizes = small_sizes, .matrix = flip_or_turn}},
+      {"small/pan-and-zoom", 300, {.sizes = small_sizes, .matrix = pan_and_zoom}},
+      {"small/rotation", 300, {.sizes = small_sizes, .matrix = rotation}},
+      {"small/perspective", 300, {.sizes = small_sizes, .matrix = perspective}},
+      {"small/far-away", 150, {.sizes = small_sizes, .matrix = far_away}},
+      {"small/extreme", 300, {.sizes = small_sizes, .matrix = extreme}},
+      {"tiled/resize", 50, {.sizes = tiled_sizes, .matrix = resize}},
+      {"tiled/flip-or-turn", 40, {.sizes = tiled_sizes, .matrix = flip_or_turn}},
+      {"tiled/pan-and-zoom", 40, {.sizes = tiled_sizes, .matrix = pan_and_zoom}},
+      {"tiled/rotation", 60, {.sizes = tiled_sizes, .matrix = rotation}},
+      {"tiled/perspective", 40, {.sizes = tiled_sizes, .matrix = perspective}},
+      {"tiled/periodic", 50, {.sizes = periodic_sizes, .matrix = far_away}},
+      {"fields/small", 200, {.sizes = small_sizes, .matrix = mostly_upright, .by_field = true}},
+      {"fields/equal", 200, {.sizes = equal_sizes, .matrix = mostly_upright, .by_field = true}},
+      {"fields/tiled", 30, {.sizes = tiled_sizes, .matrix = mostly_upright, .by_field = true}},
+      {"broad/resize", 60, {.sizes = broad_sizes, .matrix = resize}},
+      {"broad/any", 40, {.sizes = broad_sizes, .matrix = ordinary}},
+      {"antialiased/perspective", 20, {.sizes = antialiased_sizes, .matrix = perspective}},
+      {"antialiased/pinhole",
+       10,
+       {.sizes = antialiased_sizes, .matrix = mostly_plain, .warp = TX_WARP_PINHOLE}},
+      {"antialiased/table",
+       20,
+       {.sizes = antialiased_sizes, .matrix = mostly_plain, .warp = TX_WARP_TABLE}},
+      {"antialiased/zoomed-out", 40, {.sizes = antialiased_sizes, .matrix = zoomed_out}},
+      {"small/zoomed-out", 150, {.sizes = small_sizes, .matrix = zoomed_out}},
+      {"reducing/pooled", 30, {.sizes = pooling_sizes, .matrix = ordinary}},
+      {"reducing/pooled-pinhole",
+       8,
+       {.sizes = pooling_sizes, .matrix = mostly_plain, .warp = TX_WARP_PINHOLE}},
+      {"longest", 40, {.sizes = longest_sizes, .matrix = ordinary}},
+      {"reducing/resize", 20, {.sizes = reducing_sizes, .matrix = resize}},
+      {"reducing/any", 20, {.sizes = reducing_sizes, .matrix = ordinary}},
+      {"pinhole/small",
+       100,
+       {.sizes = small_sizes, .matrix = mostly_plain, .warp = TX_WARP_PINHOLE}},
+      {"pinhole/tiled",
+       20,
+       {.sizes = tiled_sizes, .matrix = mostly_plain, .warp = TX_WARP_PINHOLE}},
+      {"pinhole/longest",
+       5,
+       {.sizes = longest_sizes, .matrix = mostly_plain, .warp = TX_WARP_PINHOLE}},
+      {"fisheye/small",
+       100,
+       {.sizes = small_sizes, .matrix = mostly_plain, .warp = TX_WARP_FISHEYE}},
+      {"fisheye/tiled",
+       20,
+       {.sizes = tiled_sizes, .matrix = mostly_plain, .warp = TX_WARP_FISHEYE}},
+      {"fisheye/longest",
+       5,
+       {.sizes = longest_sizes, .matrix = mostly_plain, .warp = TX_WARP_FISHEYE}},
+      {"equirect/small",
+       100,
+       {.sizes = small_sizes, .matrix = mostly_plain, .warp = TX_WARP_EQUIRECT}},
+      {"equirect/tiled",
+       20,
+       {.sizes = tiled_sizes, .matrix = mostly_plain, .warp = TX_WARP_EQUIRECT}},
+      {"equirect/longest",
+       5,
+       {.sizes = longest_sizes, .matrix = mostly_plain, .warp = TX_WARP_EQUIRECT}},
+      {"table/small", 100, {.sizes = small_sizes, .matrix = mostly_plain, .warp = TX_WARP_TABLE}},
+      {"table/tiled", 20, {.sizes = tiled_sizes, .matrix = mostly_plain, .warp = TX_WARP_TABLE}},
+      {"table/longest", 5, {.sizes = longest_sizes, .matrix = mostly_plain, .warp = TX_WARP_TABLE}},
+      {"panorama/equirect",
+       40,
+       {.sizes = tiled_sizes, .matrix = mostly_plain, .warp = TX_WARP_EQUIRECT, .panoramic = true}},
+      {"panorama/fisheye",
+       20,
+       {.sizes = tiled_sizes, .matrix = mostly_plain, .warp = TX_WARP_FISHEYE, .panoramic = true}},
   };
   g_test_init(&argc, &argv, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(suites); i++) {

@@ -8,8 +8,7 @@ static TxColorSpace random_space(GRand *random) {
   static const TxTransfer transfers[] = {
       TX_TRANSFER_STANDARD, TX_TRANSFER_STANDARD, TX_TRANSFER_SRGB, TX_TRANSFER_LINEAR,
       TX_TRANSFER_PQ,       TX_TRANSFER_PQ,       TX_TRANSFER_HLG};
-  TxColorSpace space = {.transfer =
-                            transfers[g_rand_int_range(random, 0, G_N_ELEMENTS(transfers))]};
+  TxColorSpace space = {.transfer = ONE_OF(random, transfers)};
   space.primaries = g_rand_int_range(random, TX_PRIMARIES_BT709, TX_PRIMARIES_ADOBE_RGB + 1);
   return space;
 }

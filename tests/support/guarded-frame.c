@@ -3,6 +3,7 @@
 #include "common/cpu.h"
 #include "kernels/sample/math/staged.h"
 #include "kernels/sample/plan/field.h"
+#include "tests/support/chance.h"
 #include "tests/support/colors.h"
 #include "tests/support/formats.h"
 #include "tests/support/reference/sample.h"
@@ -19,7 +20,7 @@ TxGuardedFrame *tx_guarded_frame_new(const TxBackend *backend, GRand *random,
                                      const TxFrameInfo *info) {
   /* Mostly what the fastest paths want, of all planes at once. */
   static const size_t alignments[] = {1, 4, 16, 16, 128, 256};
-  size_t alignment = alignments[g_rand_int_range(random, 0, G_N_ELEMENTS(alignments))];
+  size_t alignment = ONE_OF(random, alignments);
   return tx_guarded_frame_new_aligned(backend, random, info, alignment);
 }
 

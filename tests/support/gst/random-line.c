@@ -5,14 +5,12 @@
 #include "tests/support/chance.h"
 #include "tests/support/formats.h"
 
-#define PICK(random, choices) (choices)[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))]
-
 /* Appends one of the texts, one time in `n`. */
 #define MAYBE(text, random, n, ...)                                                                \
   do {                                                                                             \
     static const char *const choices[] = {__VA_ARGS__};                                            \
     if (one_in(random, n))                                                                         \
-      g_string_append(text, PICK(random, choices));                                                \
+      g_string_append(text, ONE_OF(random, choices));                                              \
   } while (0)
 
 /* GStreamer's default colours change above 576 rows. */
@@ -28,7 +26,7 @@ static const GstVideoFormatInfo *random_format(GRand *random) {
   static const char *const usual[] = {"NV12", "I420", "YUY2", "P010_10LE", "RGBA", "RGB", "GRAY8"};
   const char *name = one_in(random, 3)
                          ? tx_test_formats[g_rand_int_range(random, 0, tx_test_n_formats)].name
-                         : PICK(random, usual);
+                         : ONE_OF(random, usual);
   GstVideoFormat format = gst_video_format_from_string(name);
   return gst_video_format_get_info(format ? format : GST_VIDEO_FORMAT_NV12);
 }
@@ -53,8 +51,8 @@ static void add_optional_fields(GString *caps, GRand *random, int n, gboolean is
 static char *source_caps(GRand *random) {
   const GstVideoFormatInfo *format = random_format(random);
   GString *caps = g_string_new("video/x-raw,framerate=30/1");
-  g_string_append_printf(caps, ",format=%s,width=%d", format->name, PICK(random, widths));
-  g_string_append_printf(caps, ",height=%d", PICK(random, heights));
+  g_string_append_printf(caps, ",format=%s,width=%d", format->name, ONE_OF(random, widths));
+  g_string_append_printf(caps, ",height=%d", ONE_OF(random, heights));
   add_optional_fields(caps, random, 2, GST_VIDEO_FORMAT_INFO_IS_RGB(format));
   return g_string_free(caps, FALSE);
 }
@@ -71,11 +69,11 @@ static void add_caps_filter(TxLine *line, GRand *random, gboolean may_convert) {
   }
   /* A height alone could ask for a very wide frame. */
   if (may_convert && one_in(random, 3)) {
-    g_string_append_printf(text, ",height=%d", PICK(random, heights));
+    g_string_append_printf(text, ",height=%d", ONE_OF(random, heights));
     if (one_in(random, 3))
       g_string_append(text, ",width=[2,128,2]");
     else
-      g_string_append_printf(text, ",width=%d", PICK(random, widths));
+      g_string_append_printf(text, ",width=%d", ONE_OF(random, widths));
   }
   add_optional_fields(text, random, 3, is_rgb);
   add_stage(line, g_string_append_c(text, '"'));
@@ -108,7 +106,7 @@ static void add_sampler(TxLine *line, GRand *random, GString *text) {
 static void add_carriers(TxLine *line, GRand *random) {
   static const char *const names[] = {"texelupload", "texeldownload", "queue"};
   for (int n = g_rand_int_range(random, 0, 3); n > 0; n--) {
-    const char *name = PICK(random, names);
+    const char *name = ONE_OF(random, names);
     add_stage(line, g_str_equal(name, "queue") ? g_string_new(name) : texel_element(random, name));
   }
 }
@@ -134,7 +132,7 @@ static void add_dither(TxLine *line, GRand *random) {
 static gboolean add_filter(TxLine *line, GRand *random, TxLineFiles files) {
   static const char *const names[] = {"texelsample", "texelsample", "texelsample",
                                       "texeldewarp", "texelremap",  NULL};
-  const char *name = PICK(random, names);
+  const char *name = ONE_OF(random, names);
   if (!name) {
     add_bits_and_back(line, random);
     return FALSE;
@@ -157,7 +155,7 @@ TxLine *tx_random_line(GRand *random, TxLineFiles files) {
   static const int paddings[] = {0, 0, 0, 0, 2, 7, 64};
   TxLine *line = g_new(TxLine, 1);
   line->caps = source_caps(random);
-  line->padding = PICK(random, paddings);
+  line->padding = ONE_OF(random, paddings);
   line->stages = g_ptr_array_new_with_free_func(g_free);
   add_carriers(line, random);
   /* Only without a filter do the source's own strides reach the end. */
