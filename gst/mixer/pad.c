@@ -73,8 +73,10 @@ gboolean gst_texel_mixer_pad_is_active(GstTexelMixerPad *pad) {
   return is_active;
 }
 
+/* An inactive or released pad has no buffer, so this need not take the mixer's lock, for which all
+ * of upstream's threads contend. */
 GstBuffer *gst_texel_mixer_pad_buffer(GstTexelMixerPad *pad) {
-  if (!gst_texel_mixer_pad_is_active(pad))
+  if (!gst_texel_mixer_pad_has_caps(pad))
     return NULL;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pad->flush_lock);
   GstBuffer *buffer = gst_video_aggregator_pad_get_current_buffer(&pad->parent);
