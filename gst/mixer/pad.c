@@ -1,5 +1,7 @@
 #include "gst/mixer/pad.h"
 
+#include <string.h>
+
 #include "gst/base/child-pads.h"
 #include "gst/view/points.h"
 
@@ -95,13 +97,33 @@ static GstFlowReturn flush(GstAggregatorPad *pad, GstAggregator *mixer) {
   return GST_AGGREGATOR_PAD_CLASS(gst_texel_mixer_pad_parent_class)->flush(pad, mixer);
 }
 
+static int rank_among(const GstTexelMixerPad *pad, const GPtrArray *pads) {
+  int rank = 0;
+  for (guint i = 0; i < pads->len; i++)
+    rank += ((const GstTexelMixerPad *)pads->pdata[i])->number < pad->number;
+  return rank;
+}
+
 GstTexelSeat gst_texel_mixer_pad_seat(const GstTexelMixerPad *pad, const GPtrArray *pads) {
   GstTexelViewRequest request = gst_texel_live_view_request(&pad->source.live);
-  GstTexelSeat seat = {(const GstTexelMixerPadSettings *)request.settings,
-                       .picture = gst_texel_view_wish(&request).natural};
-  for (guint i = 0; i < pads->len; i++)
-    seat.rank += ((const GstTexelMixerPad *)pads->pdata[i])->number < pad->number;
-  return seat;
+  return (GstTexelSeat){(const GstTexelMixerPadSettings *)request.settings, rank_among(pad, pads),
+                        gst_texel_view_wish(&request).natural};
+}
+
+/* FALSE if the box is empty. New settings, caps or a new output all outdate the view. */
+static gboolean take_seat(GstTexelMixerPad *pad, gboolean view_is_outdated,
+                          const GstTexelSeating *seating, const GPtrArray *pads) {
+  GstTexelSeatTerms terms = gst_texel_seating_terms(seating, rank_among(pad, pads));
+  if (!view_is_outdated && memcmp(&terms, &pad->seat_terms, sizeof terms) == 0)
+    return TRUE;
+  GstTexelSeat seat = gst_texel_mixer_pad_seat(pad, pads);
+  GstTexelBox box;
+  pad->seat_terms = (GstTexelSeatTerms){0};
+  if (!gst_texel_seating_place(seating, &seat, &box, &pad->placement))
+    return FALSE;
+  gst_texel_live_view_set_box(&pad->source.live, &box);
+  pad->seat_terms = terms;
+  return TRUE;
 }
 
 gboolean gst_texel_mixer_pad_prepare(GstTexelMixerPad *pad, GstBuffer *buffer,
@@ -111,16 +133,11 @@ gboolean gst_texel_mixer_pad_prepare(GstTexelMixerPad *pad, GstBuffer *buffer,
   GstTexelLiveView *live = &pad->source.live;
   if (!gst_texel_input_accept(&pad->source.input, holder, buffer, error))
     return FALSE;
-  gst_texel_live_view_latch(live, buffer);
-  GstTexelSeat seat = gst_texel_mixer_pad_seat(pad, pads);
-  GstTexelBox box;
-  TxPlacement placement;
-  if (!gst_texel_seating_place(seating, &seat, &box, &placement)) {
+  if (!take_seat(pad, gst_texel_live_view_latch(live, buffer), seating, pads)) {
     tx_layer_clear(&pad->layer);
     pad->layer_view = 0;
     return TRUE;
   }
-  gst_texel_live_view_set_box(live, &box);
   const GstTexelFrameType *type = gst_texel_input_frame_type(&pad->source.input);
   const GstTexelView *view =
       gst_texel_live_view_update(live, buffer, type->width, type->height, error);
@@ -129,7 +146,7 @@ gboolean gst_texel_mixer_pad_prepare(GstTexelMixerPad *pad, GstBuffer *buffer,
   if (pad->layer_view == live->n_views)
     return TRUE;
   gboolean ok =
-      tx_layer_prepare(&pad->layer, canvas, &view->params, &view->warp, &placement, error);
+      tx_layer_prepare(&pad->layer, canvas, &view->params, &view->warp, &pad->placement, error);
   pad->layer_view = ok ? live->n_views : 0;
   return ok;
 }

@@ -19,6 +19,8 @@ struct _GstTexelMixerPad {
   GstBuffer *outdated; /* not to be drawn once those caps hold, or NULL */
   GMutex flush_lock;   /* held to flush the pad, and to take a reference to its current buffer */
 
+  GstTexelSeatTerms seat_terms; /* that the placement was found under, or all 0 */
+  TxPlacement placement;
   TxLayer layer;
   guint64 layer_view;   /* that it was prepared from, or 0 */
   guint64 known_canvas; /* that the live view has as its output, or 0 */

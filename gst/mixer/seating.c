@@ -20,6 +20,11 @@ static int count_rows(const GstTexelSeating *seating) {
   return tx_div_up(seating->n_pads, count_columns(seating));
 }
 
+GstTexelSeatTerms gst_texel_seating_terms(const GstTexelSeating *seating, int rank) {
+  return (GstTexelSeatTerms){seating->n_pads, rank, is_grid(seating) ? count_columns(seating) : 0,
+                             seating->settings->zero_size_is_unscaled};
+}
+
 /* A size in the picture's pixels, in the output's. One side keeps its length, as in `compositor`:
  * the width if only that makes the other come out whole. */
 static Area in_output_pixels(int width, int height, TxShape picture, TxShape output) {

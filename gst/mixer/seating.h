@@ -21,6 +21,16 @@ typedef struct GstTexelSeat {
   TxShape picture; /* as it would be by itself */
 } GstTexelSeat;
 
+/* All that a pad's place depends on but the pad's own settings, its picture and the output. They
+ * can be compared by their bytes. */
+typedef struct GstTexelSeatTerms {
+  int n_pads, rank;
+  int columns; /* 0 without a grid */
+  gboolean zero_size_is_unscaled;
+} GstTexelSeatTerms;
+
+GstTexelSeatTerms gst_texel_seating_terms(const GstTexelSeating *seating, int rank);
+
 /* Grows `size` to an output that has room for the pad. Only the pixel aspect ratio of the seating's
  * output is used. */
 void gst_texel_seating_make_room(const GstTexelSeating *seating, const GstTexelSeat *seat,

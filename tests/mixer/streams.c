@@ -32,6 +32,31 @@ static void test_pads_come_and_go(const void *unused) {
   tx_mix_rig_assert(rig, TX_LAYERS(at(0, 0), at(0, 24)), (int[]){1, 2});
 }
 
+/* No new caps come with these changes, to make the pads look for their places again. */
+static void test_seats_change_in_a_fixed_output(const void *unused) {
+  g_autoptr(TxMixRig) rig =
+      tx_mix_rig_new("texelmixer layout=grid", "format=RGB,width=80,height=48");
+  tx_mix_rig_add(rig, RGB, "");
+  tx_mix_rig_add(rig, RGB, "xpos=6");
+  tx_mix_rig_step(rig);
+  tx_mix_rig_assert(rig, TX_LAYERS(at(0, 12), at(40, 12)), NULL);
+  tx_mix_rig_remove(rig, 0);
+  tx_mix_rig_add(rig, RGB, "ypos=24");
+  tx_mix_rig_step(rig);
+  tx_mix_rig_assert(rig, TX_LAYERS(at(0, 12), at(40, 12)), (int[]){1, 2});
+  tx_mix_rig_set(rig->mixer, "columns=1");
+  tx_mix_rig_step(rig);
+  tx_mix_rig_assert(rig, TX_LAYERS(at(20, 0), at(20, 24)), (int[]){1, 2});
+  tx_mix_rig_set(rig->mixer, "layout=manual");
+  tx_mix_rig_step(rig);
+  tx_mix_rig_assert(rig, TX_LAYERS(at(6, 0), at(0, 24)), (int[]){1, 2});
+  tx_mix_rig_set(rig->mixer, "layout=grid columns=2");
+  tx_mix_rig_step(rig);
+  tx_mix_rig_add(rig, RGB, "");
+  tx_mix_rig_step(rig);
+  tx_mix_rig_assert(rig, TX_LAYERS(at(0, 0), at(40, 0), at(0, 24)), (int[]){1, 2, 3});
+}
+
 static void end_stream(TxMixRig *rig, int input) {
   GstFlowReturn flow;
   g_signal_emit_by_name(rig->inputs[input].source, "end-of-stream", &flow);
@@ -361,6 +386,7 @@ static void add(const char *name, TxTestTarget targets, GTestDataFunc test, cons
 int main(int argc, char **argv) {
   tx_test_init_elements(&argc, &argv);
   add("pads-come-and-go", TX_TEST_ON_ALL, test_pads_come_and_go, NULL);
+  add("seats-change", TX_TEST_ON_CPU, test_seats_change_in_a_fixed_output, NULL);
   add("new-caps", TX_TEST_ON_ALL, test_new_caps_wait_for_their_frame, NULL);
   add("controls", TX_TEST_ON_ALL, test_controls, NULL);
   add("gaps-and-ends", TX_TEST_ON_ALL, test_gaps_and_ends, NULL);
